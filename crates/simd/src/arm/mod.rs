@@ -1,0 +1,39 @@
+//! AArch64 with the cryptographic extension.
+
+mod block;
+
+use crate::{AesCpu, AesKernel, Cpu, Level, Pair, portable};
+use block::Block;
+
+cpufeatures::new!(has_aes, "aes");
+
+#[inline]
+pub fn supports(level: Level) -> bool {
+    level == Level::ArmCrypto && has_aes::get()
+}
+
+/// A token that proves the AES instructions.
+#[derive(Clone, Copy)]
+pub struct ArmCrypto(());
+
+impl AesCpu for ArmCrypto {
+    type X1 = Block;
+    type X2 = Pair<Self::X1>;
+    type X4 = Pair<Self::X2>;
+    type Register = Self::X1;
+    const REGISTERS: usize = 32;
+}
+
+#[inline(always)]
+pub fn run_aes<K: AesKernel>(cpu: Cpu, kernel: K) -> K::Output {
+    match cpu.level() {
+        // SAFETY: a `Cpu` exists only for a level that `supports` has confirmed.
+        Level::ArmCrypto => unsafe { arm_crypto(kernel) },
+        _ => portable::run_aes(kernel),
+    }
+}
+
+#[target_feature(enable = "aes")]
+fn arm_crypto<K: AesKernel>(kernel: K) -> K::Output {
+    kernel.run(ArmCrypto(()))
+}

@@ -1,0 +1,52 @@
+//! The processor beneath Aegret's schemes: detection, vector types and dispatch.
+//!
+//! A scheme is a kernel, generic over an [`AesCpu`]. A [`Cpu`], which only detection can make,
+//! runs it with the matching instructions enabled. Vectors can be made only from a processor's
+//! token, so holding one proves that its instructions exist, and every operation is safe.
+//!
+//! Everything beneath a kernel must be `#[inline(always)]`, closures too. A function that is not
+//! inlined is compiled without the instructions, and each intrinsic in it becomes a call: still
+//! correct, and fifty times slower.
+//!
+//! This crate is an inner part of `aegret`, and its interface changes with it.
+
+#![no_std]
+#![allow(unsafe_code)]
+
+/// Implements a binary operator from an expression over its two operands.
+macro_rules! operator {
+    ([$($generics:tt)*] $trait:ident::$method:ident for $type:ty, |$a:ident, $b:ident| $body:expr) => {
+        impl<$($generics)*> core::ops::$trait for $type {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $body
+            }
+        }
+    };
+}
+
+mod blocks;
+mod cpu;
+mod pair;
+mod partial;
+mod portable;
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+#[path = "arm/mod.rs"]
+mod native;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[path = "x86/mod.rs"]
+mod native;
+#[cfg(not(any(
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+    all(target_arch = "x86_64", target_feature = "sse2"),
+)))]
+#[path = "other.rs"]
+mod native;
+
+pub use blocks::{AesCpu, AesKernel, Blocks, Halves};
+pub use cpu::{Cpu, Level};
+pub use pair::Pair;
+pub use portable::Portable;

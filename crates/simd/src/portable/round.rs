@@ -1,0 +1,67 @@
+//! The AES round on eight blocks at once, bitsliced.
+//!
+//! Plane `b` holds bit `b` of every byte. Bytes keep their places, and the eight bits of a plane's
+//! byte belong to the eight blocks (the layout of Käsper and Schwabe, CHES 2009).
+
+use super::Block;
+use super::sbox::substitute;
+
+/// SubBytes, ShiftRows and MixColumns.
+#[inline(never)]
+pub fn keyless_round(blocks: &mut [Block; 8]) {
+    let mut planes = substitute(transpose(*blocks));
+    for plane in &mut planes {
+        *plane = shift_rows(*plane);
+    }
+    *blocks = transpose(mix_columns(planes));
+}
+
+/// Transposes the 8 by 8 bits at each byte's place. It is its own inverse.
+#[inline(always)]
+fn transpose(mut rows: [Block; 8]) -> [Block; 8] {
+    exchange::<1>(&mut rows, 0x5555_5555);
+    exchange::<2>(&mut rows, 0x3333_3333);
+    exchange::<4>(&mut rows, 0x0f0f_0f0f);
+    rows
+}
+
+/// Exchanges the bits of each row outside `mask` with those inside it, `DISTANCE` rows further on.
+#[inline(always)]
+fn exchange<const DISTANCE: usize>(rows: &mut [Block; 8], mask: u32) {
+    for i in 0..8 {
+        if i & DISTANCE == 0 {
+            let difference = rows[i].zip(rows[i + DISTANCE], |a, b| (a >> DISTANCE ^ b) & mask);
+            rows[i] = rows[i] ^ difference.map(|column| column << DISTANCE);
+            rows[i + DISTANCE] = rows[i + DISTANCE] ^ difference;
+        }
+    }
+}
+
+/// Row `r` moves left by `r` columns: rows 2 and 3 by two, then rows 1 and 3 by one.
+#[inline(always)]
+fn shift_rows(plane: Block) -> Block {
+    let take = |rows: u32| move |own: u32, moved: u32| own ^ (own ^ moved) & rows;
+    let Block([a, b, c, d]) = plane;
+    let plane = plane.zip(Block([c, d, a, b]), take(0xffff_0000));
+    let Block([a, b, c, d]) = plane;
+    plane.zip(Block([b, c, d, a]), take(0xff00_ff00))
+}
+
+/// Each byte `a` of a column `a b c d` becomes `2(a + b) + b + (c + d)`.
+#[inline(always)]
+fn mix_columns(mut planes: [Block; 8]) -> [Block; 8] {
+    let mut sums = planes;
+    for bit in 0..8 {
+        let next_row = planes[bit].map(|column| column.rotate_right(8));
+        sums[bit] = planes[bit] ^ next_row;
+        planes[bit] = next_row ^ sums[bit].map(|column| column.rotate_right(16));
+    }
+    // Doubling moves each bit up a plane, and the top one comes back as x^4 + x^3 + x + 1.
+    for bit in 0..8 {
+        planes[bit] = planes[bit] ^ sums[(bit + 7) % 8];
+    }
+    for bit in [1, 3, 4] {
+        planes[bit] = planes[bit] ^ sums[7];
+    }
+    planes
+}

@@ -1,0 +1,80 @@
+//! One block in a 128-bit register.
+
+use core::arch::x86_64::*;
+
+use super::{HasAesni, byte_mask};
+use crate::blocks::{Blocks, single_lane};
+use crate::partial;
+
+#[derive(Clone, Copy)]
+pub struct Xmm<C>(pub(super) __m128i, pub(super) C);
+
+operator!([C: HasAesni] BitXor::bitxor for Xmm<C>, |a, b| {
+    // SAFETY: SSE2 is part of this target.
+    Xmm(unsafe { _mm_xor_si128(a.0, b.0) }, a.1)
+});
+operator!([C: HasAesni] BitAnd::bitand for Xmm<C>, |a, b| {
+    // SAFETY: SSE2 is part of this target.
+    Xmm(unsafe { _mm_and_si128(a.0, b.0) }, a.1)
+});
+
+impl<C: HasAesni> Blocks for Xmm<C> {
+    type Cpu = C;
+    type Block = Self;
+
+    single_lane!();
+
+    #[inline(always)]
+    fn cpu(self) -> C {
+        self.1
+    }
+
+    #[inline(always)]
+    fn load(cpu: C, bytes: &[u8]) -> Self {
+        let from = bytes[..16].as_ptr();
+        // SAFETY: 16 bytes are readable, and the load needs no alignment.
+        Xmm(unsafe { _mm_loadu_si128(from.cast()) }, cpu)
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8]) {
+        let to = bytes[..16].as_mut_ptr();
+        // SAFETY: 16 bytes are writable, and the store needs no alignment.
+        unsafe { _mm_storeu_si128(to.cast(), self.0) }
+    }
+
+    #[inline(always)]
+    fn load_partial(cpu: C, bytes: &[u8]) -> Self {
+        if C::MASKS && !bytes.is_empty() {
+            let mask = byte_mask(bytes.len()) as u16;
+            // SAFETY: the token proves the instruction, which reads no byte outside the mask.
+            Xmm(unsafe { _mm_maskz_loadu_epi8(mask, bytes.as_ptr().cast()) }, cpu)
+        } else {
+            let value = partial::read(bytes);
+            // SAFETY: SSE2 is part of this target.
+            Xmm(unsafe { _mm_set_epi64x((value >> 64) as i64, value as i64) }, cpu)
+        }
+    }
+
+    #[inline(always)]
+    fn store_partial(self, bytes: &mut [u8]) {
+        if C::MASKS && !bytes.is_empty() {
+            let mask = byte_mask(bytes.len()) as u16;
+            // SAFETY: the token proves the instruction, which writes no byte outside the mask.
+            unsafe { _mm_mask_storeu_epi8(bytes.as_mut_ptr().cast(), mask, self.0) }
+        } else {
+            let mut whole = [0; 16];
+            self.store(&mut whole);
+            partial::write(u128::from_le_bytes(whole), bytes);
+        }
+    }
+
+    #[inline(always)]
+    fn aes_rounds<const N: usize>(mut inputs: [Self; N], keys: [Self; N]) -> [Self; N] {
+        for i in (0..N).rev() {
+            // SAFETY: the token proves AES-NI.
+            inputs[i].0 = unsafe { _mm_aesenc_si128(inputs[i].0, keys[i].0) };
+        }
+        inputs
+    }
+}
