@@ -1,0 +1,32 @@
+//! Fast authenticated encryption that is hard to misuse.
+//!
+//! The everyday level never asks for a nonce. A [`Key`] seals a message under a random one:
+//!
+//! ```
+//! let key = aegret::Key::generate()?;
+//! let sealed = key.seal(b"attack at dawn", b"orders/17")?;
+//! assert_eq!(key.open(&sealed, b"orders/17")?, b"attack at dawn");
+//! assert!(key.open(&sealed, b"orders/18").is_err());
+//! # Ok::<(), aegret::Error>(())
+//! ```
+//!
+//! The [`raw`] level takes nonces, and has batches. [`scheme`] lists the ciphers.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+pub mod random;
+pub mod raw;
+pub mod scheme;
+
+#[cfg(feature = "aes-gcm")]
+mod gcm;
+mod key;
+
+pub use aegret_schemes::{Backend, Error, Scheme};
+pub use key::Key;

@@ -1,0 +1,113 @@
+//! States too large for the registers.
+//!
+//! Lanes do not meet until the tag, so a wide state can run as strips of fewer lanes. Each strip
+//! makes its own pass over a piece of text that stays in the first-level cache.
+
+use aegret_simd::{AesCpu, Blocks};
+
+use super::state::State;
+use super::{Shape, phases};
+use crate::Buffer;
+
+const PIECE: usize = 4096;
+/// Shorter texts do not repay moving the state through memory.
+const SHORTEST: usize = 512;
+
+/// A state in memory. Each register is laid out like a step of text.
+pub type Saved = [[u8; 128]; 6];
+
+#[inline(always)]
+pub fn save<S: State>(state: &S, saved: &mut Saved) {
+    for (i, bytes) in saved[..S::RING].iter_mut().enumerate() {
+        state.ring()[i].store(bytes);
+    }
+}
+
+#[inline(always)]
+pub fn restore<S: State>(cpu: S::Cpu, saved: &Saved) -> S {
+    restore_strip::<S, S>(cpu, saved, 0)
+}
+
+/// Some of the lanes of a saved `Whole`.
+#[inline(always)]
+pub fn restore_strip<Whole: State, Strip: State>(
+    cpu: Strip::Cpu,
+    saved: &Saved,
+    strip: usize,
+) -> Strip {
+    let mut state = Strip::filled(load::<Whole, Strip>(cpu, &saved[0], strip));
+    for (i, bytes) in saved[..Strip::RING].iter().enumerate() {
+        state.ring_mut()[i] = load::<Whole, Strip>(cpu, bytes, strip);
+    }
+    state
+}
+
+/// Where a strip's lanes at one input position lie in a step of `Whole`.
+#[inline(always)]
+fn offset<Whole: State, Strip: State>(strip: usize, position: usize) -> usize {
+    position * Whole::Lanes::BYTES + strip * Strip::Lanes::BYTES
+}
+
+#[inline(always)]
+fn load<Whole: State, Strip: State>(cpu: Strip::Cpu, step: &[u8], strip: usize) -> Strip::Text {
+    Strip::text(
+        #[inline(always)]
+        |position| Blocks::load(cpu, &step[offset::<Whole, Strip>(strip, position)..]),
+    )
+}
+
+#[inline(always)]
+fn store<Whole: State, Strip: State>(text: Strip::Text, step: &mut [u8], strip: usize) {
+    for position in 0..Strip::POSITIONS {
+        Strip::position(text, position).store(&mut step[offset::<Whole, Strip>(strip, position)..]);
+    }
+}
+
+/// Does what [`phases::crypt_steps`] does, in passes where that is faster.
+#[inline(always)]
+pub fn crypt_steps<V: Shape, C: AesCpu, const OPEN: bool>(
+    state: &mut V::State<C>,
+    text: &mut Buffer<'_>,
+) {
+    // Only AEGIS-128X gains. A strip of AEGIS-256X is bound by latency, which is worse than spills.
+    let spills = const {
+        let strips = V::State::<C>::LANES / C::Register::LANES;
+        V::State::<C>::POSITIONS == 2
+            && strips > 1
+            && 8 * strips >= C::REGISTERS
+            && C::REGISTERS > 0
+    };
+    if spills && text.len() >= SHORTEST {
+        in_passes::<V::State<C>, V::RegisterWide<C>, OPEN>(state, text);
+    } else {
+        phases::crypt_steps::<_, OPEN>(state, text);
+    }
+}
+
+#[inline(always)]
+fn in_passes<Whole: State, Strip: State<Cpu = Whole::Cpu>, const OPEN: bool>(
+    whole: &mut Whole,
+    text: &mut Buffer<'_>,
+) {
+    let cpu = whole.cpu();
+    let mut saved = [[0; 128]; 6];
+    save(whole, &mut saved);
+    while text.len() >= Whole::RATE {
+        let mut piece = text.take_front(PIECE.min(text.len() - text.len() % Whole::RATE));
+        for strip in 0..Whole::LANES / Strip::LANES {
+            let mut state = restore_strip::<Whole, Strip>(cpu, &saved, strip);
+            let mut rest = piece.reborrow();
+            while rest.len() >= Whole::RATE {
+                let mut step = rest.take_front(Whole::RATE);
+                let input = load::<Whole, Strip>(cpu, step.input(), strip);
+                let output = phases::crypt_step::<Strip, OPEN>(&mut state, input);
+                store::<Whole, Strip>(output, step.output(), strip);
+            }
+            for (i, bytes) in saved[..Strip::RING].iter_mut().enumerate() {
+                store::<Whole, Strip>(state.ring()[i], bytes, strip);
+            }
+        }
+    }
+    *whole = restore(cpu, &saved);
+    crate::wipe(saved.as_flattened_mut());
+}

@@ -1,0 +1,118 @@
+//! One message's way through a state: set-up, associated data, text and tag.
+
+use aegret_simd::Blocks;
+
+use super::state::State;
+use crate::Buffer;
+
+/// A block of two little-endian numbers.
+#[inline(always)]
+pub fn block_of<B: Blocks>(cpu: B::Cpu, low: u64, high: u64) -> B {
+    B::load(cpu, &(u128::from(low) | u128::from(high) << 64).to_le_bytes())
+}
+
+#[inline(always)]
+pub fn start<S: State>(cpu: S::Cpu, key: &[u8], nonce: &[u8]) -> S {
+    S::start(
+        #[inline(always)]
+        |i| Blocks::splat(Blocks::load(cpu, &key[16 * i..])),
+        #[inline(always)]
+        |i| Blocks::splat(Blocks::load(cpu, &nonce[16 * i..])),
+        Blocks::from_lanes(
+            #[inline(always)]
+            |lane| block_of(cpu, (lane | (S::LANES - 1) << 8) as u64, 0),
+        ),
+    )
+}
+
+/// Feeds `data`, padded with zeros to whole steps.
+#[inline(always)]
+pub fn absorb<S: State>(state: &mut S, mut data: &[u8]) {
+    let cpu = state.cpu();
+    while let Some((step, rest)) = data.split_at_checked(S::RATE) {
+        state.step(Blocks::load(cpu, step));
+        data = rest;
+    }
+    if !data.is_empty() {
+        state.step(Blocks::load_partial(cpu, data));
+    }
+}
+
+/// Encrypts or decrypts one whole step.
+#[inline(always)]
+pub fn crypt_step<S: State, const OPEN: bool>(state: &mut S, input: S::Text) -> S::Text {
+    let output = input ^ state.keystream();
+    if OPEN {
+        state.step_late(output);
+    } else {
+        state.step(input);
+    }
+    output
+}
+
+/// Encrypts or decrypts the whole steps at the front of `text`, and removes them from it.
+#[inline(always)]
+pub fn crypt_steps<S: State, const OPEN: bool>(state: &mut S, text: &mut Buffer<'_>) {
+    let cpu = state.cpu();
+    while text.len() >= S::RATE {
+        let mut step = text.take_front(S::RATE);
+        crypt_step::<S, OPEN>(state, Blocks::load(cpu, step.input())).store(step.output());
+    }
+}
+
+/// Encrypts or decrypts what is left of a message, which is less than a step.
+#[inline(always)]
+pub fn crypt_tail<S: State, const OPEN: bool>(state: &mut S, mut tail: Buffer<'_>) {
+    if !tail.is_empty() {
+        let input = S::Text::load_partial(state.cpu(), tail.input());
+        let output = input ^ state.keystream();
+        output.store_partial(tail.output());
+        if OPEN {
+            state.step_late(output & Blocks::first_bytes(state.cpu(), tail.len()));
+        } else {
+            state.step(input);
+        }
+    }
+}
+
+/// The seven closing steps, with each lane's block of lengths.
+#[inline(always)]
+pub fn close<S: State>(state: &mut S, lengths: S::Lanes) {
+    let block = state.closing_block() ^ lengths;
+    let input = S::text(
+        #[inline(always)]
+        |_| block,
+    );
+    for _ in 0..7 {
+        state.step(input);
+    }
+}
+
+/// Closes every lane with the same two numbers.
+#[inline(always)]
+pub fn close_with<S: State>(state: &mut S, first: u64, second: u64) {
+    close(state, Blocks::splat(block_of(state.cpu(), first, second)));
+}
+
+/// Fills `tag`, of 16 or 32 bytes, with the block that `pick` makes of the lanes.
+#[inline(always)]
+pub fn read_tag<S: State>(state: &S, tag: &mut [u8], pick: impl Fn(S::Lanes) -> S::Block) {
+    if tag.len() == 16 {
+        pick(state.short_tag()).store(tag);
+    } else {
+        let [first, second] = state.long_tag();
+        pick(first).store(tag);
+        pick(second).store(&mut tag[16..]);
+    }
+}
+
+/// Fills `tag` with the tag of a message that spans all lanes.
+#[inline(always)]
+pub fn read_message_tag<S: State>(state: &S, tag: &mut [u8]) {
+    read_tag(
+        state,
+        tag,
+        #[inline(always)]
+        |lanes| lanes.fold(),
+    );
+}
