@@ -1,0 +1,9 @@
+//! What Aegret's tests share. Only `tests/` folders use it.
+
+pub mod vectors;
+
+mod environment;
+mod pattern;
+
+pub use environment::{backends, program, skip};
+pub use pattern::pattern;

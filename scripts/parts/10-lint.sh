@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# Formatters and linters.
+source scripts/setup.sh
+
+if cargo fmt --version >/dev/null && cargo clippy --version >/dev/null || rustup component add rustfmt clippy; then
+  cargo fmt --all --check
+  cargo clippy --locked --workspace --all-features --all-targets -- -D warnings
+  cargo clippy --locked -p aegret --no-default-features -- -D warnings
+else
+  skip "rustfmt and clippy, which could not be installed"
+fi
+RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps --all-features -p aegret -p aegret-schemes -p aegret-simd
+
+if need shellcheck shellcheck; then
+  git grep -lzE '^(#!/usr/bin/env bash|# shellcheck shell=)' -- ':!*.md' | xargs -0 shellcheck -x
+else
+  skip "shellcheck, which could not be installed"
+fi

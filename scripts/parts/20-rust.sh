@@ -1,0 +1,10 @@
+# shellcheck shell=bash
+# The Rust tests, on every back end that this processor has.
+source scripts/setup.sh
+
+# A test that misses one of these names what it skips.
+need age age || true
+need ssh-keygen openssh-client || true
+python_packages cryptography || true
+
+cargo test --locked --workspace --all-features
