@@ -3,6 +3,8 @@
 pub mod vectors;
 
 mod environment;
+#[cfg(doctest)]
+mod manual;
 mod pattern;
 
 pub use environment::{backends, program, skip};

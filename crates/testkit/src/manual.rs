@@ -1,0 +1,12 @@
+//! The Rust examples of the manual, which run as this crate's doctests.
+
+macro_rules! pages {
+    ($($module:ident: $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../../../", $path))]
+        mod $module {}
+    )*};
+}
+
+pages! {
+    readme: "README.md",
+}
