@@ -23,6 +23,8 @@ extern crate std;
 pub mod random;
 pub mod raw;
 pub mod scheme;
+#[cfg(feature = "std")]
+pub mod stream;
 
 #[cfg(feature = "aes-gcm")]
 mod gcm;

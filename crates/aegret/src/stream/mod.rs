@@ -1,0 +1,47 @@
+//! Data of any length, encrypted in chunks that are verified one by one.
+//!
+//! The format is C2SP's chunked encryption, version 1. A stream commits to its key and context, and
+//! a reader notices every change, cut, extension and reordering.
+//!
+//! ```
+//! use std::io::{Cursor, Read, Seek, SeekFrom, Write};
+//! use aegret::stream::{Reader, Writer};
+//!
+//! let key = aegret::Key::generate()?;
+//! let mut writer = Writer::new(&key, b"logs/monday", Vec::new())?;
+//! writer.write_all(b"all quiet")?;
+//! let stream = writer.finish()?;
+//!
+//! let mut reader = Reader::new(&key, b"logs/monday", Cursor::new(stream))?;
+//! reader.seek(SeekFrom::End(-5))?;
+//! let mut text = String::new();
+//! reader.read_to_string(&mut text)?;
+//! assert_eq!(text, "quiet");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Encryptor`] and [`Decryptor`] keep the header apart from the chunks, copy whole streams on
+//! several cores, and salvage damaged ones.
+
+mod chunks;
+mod copy;
+mod error;
+mod feed;
+mod format;
+mod header;
+mod pipeline;
+mod reader;
+mod salvage;
+mod scratch;
+mod writer;
+
+pub use copy::CopyOptions;
+pub use error::Error;
+pub use format::{
+    CHUNK_SIZE, HEADER_SIZE, MAX_PLAINTEXT_SIZE, SCHEMES, TAG_SIZE, iana_number, plaintext_size,
+    scheme_by_iana_number, stream_size,
+};
+pub use header::{Decryptor, Encryptor};
+pub use reader::Reader;
+pub use salvage::Salvaged;
+pub use writer::Writer;
