@@ -30,5 +30,5 @@ pub mod stream;
 mod gcm;
 mod key;
 
-pub use aegret_schemes::{Backend, Error, Scheme};
+pub use aegret_schemes::{Backend, Error, Scheme, same_name};
 pub use key::Key;

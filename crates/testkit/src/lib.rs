@@ -1,5 +1,7 @@
 //! What Aegret's tests share. Only `tests/` folders use it.
 
+pub mod conformance;
+pub mod reference;
 pub mod vectors;
 
 mod environment;
