@@ -1,0 +1,85 @@
+//! Our authenticated ciphers, one message at a time and in batches.
+
+use aegret::raw::{Cipher, Opening, Sealing};
+use aegret::{Scheme, scheme};
+use aegret_workload::{KEY, Packet, Size};
+
+use crate::contest::{Contender, Contest};
+use crate::libaegis::Libaegis;
+use crate::{SIZES, libraries};
+
+const BATCH_SIZES: [Size; 5] =
+    [Size::Bytes(64), Size::Bytes(1500), Size::Bytes(16 << 10), Size::Mix, Size::Spread];
+
+pub fn contests(libaegis: &Libaegis) -> Vec<Contest> {
+    let both = |&scheme: &&'static Scheme| {
+        let name = scheme.name();
+        let peers = || libaegis.peers(name, "aead").into_iter().chain(libraries::peers(scheme));
+        // A batch is held against the scheme's first peer, and against a loop of our own calls.
+        let first = peers().next().map(|peer| peer.name().to_owned());
+        let batch_peers = peers().filter(|peer| Some(peer.name()) == first.as_deref());
+        [
+            Contest {
+                scheme: name,
+                ops: &["seal", "open"],
+                sizes: &SIZES,
+                ours: one_at_a_time("aegret", scheme),
+                peers: peers().collect(),
+            },
+            Contest {
+                scheme: name,
+                ops: &["seal-batch", "open-batch"],
+                sizes: &BATCH_SIZES,
+                ours: batched(scheme),
+                peers: batch_peers.chain([one_at_a_time("aegret in a loop", scheme)]).collect(),
+            },
+        ]
+    };
+    scheme::ALL.iter().flat_map(both).collect()
+}
+
+/// Through the front that takes its scheme at run time, which is the slower of the two.
+pub fn one_at_a_time(name: &str, scheme: &'static Scheme) -> Contender {
+    let cipher = Cipher::new(scheme, &KEY[..scheme.key_size()]).unwrap();
+    let (nonce_size, tag_size) = (scheme.nonce_size(), scheme.tag_size());
+    Contender::new(name, move |workload| {
+        workload.seal_and_open(
+            |packets| {
+                for Packet { nonce, text, tag } in packets {
+                    cipher
+                        .seal_detached(&nonce[..nonce_size], &[], text, &mut tag[..tag_size])
+                        .unwrap();
+                }
+            },
+            |packets| {
+                for Packet { nonce, text, tag } in packets {
+                    cipher
+                        .open_detached(&nonce[..nonce_size], &[], text, &tag[..tag_size])
+                        .unwrap();
+                }
+            },
+        )
+    })
+}
+
+/// Listing the messages, allocation included, is part of the time.
+fn batched(scheme: &'static Scheme) -> Contender {
+    let cipher = Cipher::new(scheme, &KEY[..scheme.key_size()]).unwrap();
+    let (nonce_size, tag_size) = (scheme.nonce_size(), scheme.tag_size());
+    Contender::new("aegret", move |workload| {
+        workload.seal_and_open(
+            |packets| {
+                let batch = packets.iter_mut().map(|Packet { nonce, text, tag }| {
+                    Sealing::detached(&nonce[..nonce_size], &[], text, &mut tag[..tag_size])
+                });
+                cipher.seal_batch(&mut batch.collect::<Vec<_>>()).unwrap();
+            },
+            |packets| {
+                let batch = packets.iter_mut().map(|Packet { nonce, text, tag }| {
+                    Opening::detached(&nonce[..nonce_size], &[], text, &tag[..tag_size])
+                });
+                assert_eq!(cipher.open_batch(&mut batch.collect::<Vec<_>>()), 0);
+            },
+        )
+    })
+}

@@ -1,0 +1,96 @@
+//! Times Aegret's schemes beside their peers, in one run.
+
+mod aead;
+mod contest;
+mod libaegis;
+mod libraries;
+mod report;
+
+use std::env;
+
+use aegret::Backend;
+use aegret_workload::Size;
+use anyhow::{Context, ensure};
+use clap::Parser;
+
+use contest::Contest;
+use libaegis::Libaegis;
+
+const SIZES: [Size; 5] =
+    [Size::Bytes(64), Size::Bytes(1500), Size::Bytes(16 << 10), Size::Bytes(1 << 20), Size::Mix];
+
+/// Times Aegret's schemes beside their peers. Build it with --release.
+///
+/// The contenders take turns in short rounds, and each one's best round counts. The first run
+/// builds libaegis once with each C compiler that it finds.
+#[derive(Parser)]
+#[command(name = "aegret-bench")]
+struct Arguments {
+    /// Print one JSON array of rows in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Only this scheme; may be repeated
+    #[arg(long, value_name = "NAME")]
+    scheme: Vec<String>,
+    /// Only this operation, such as seal or open-batch; may be repeated
+    #[arg(long, value_name = "NAME")]
+    op: Vec<String>,
+    /// A message size in bytes, `mix` or `spread`, in place of the usual ones; may be repeated
+    #[arg(long, value_name = "N")]
+    size: Vec<Size>,
+    /// Force a back end, or `all` for each in turn [default: AEGRET_BACKEND, or the fastest]
+    #[arg(long, value_name = "NAME")]
+    backend: Option<String>,
+    /// How many rounds each contender gets
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+}
+
+impl Arguments {
+    fn backends(&self) -> anyhow::Result<Vec<Backend>> {
+        let forced = env::var("AEGRET_BACKEND").ok().filter(|name| !name.is_empty());
+        Ok(match self.backend.clone().or(forced) {
+            None => vec![Backend::current()],
+            Some(name) if name == "all" => Backend::available().collect(),
+            Some(name) => {
+                vec![Backend::by_name(&name).with_context(|| format!("back end {name:?}"))?]
+            }
+        })
+    }
+}
+
+fn is_chosen(choices: &[String], name: &str) -> bool {
+    choices.is_empty() || choices.iter().any(|choice| aegret::same_name(choice, name))
+}
+
+/// Every contest on the current back end.
+fn contests(libaegis: &Libaegis) -> Vec<Contest> {
+    let mut contests = Vec::new();
+    contests.extend(aead::contests(libaegis));
+    contests
+}
+
+fn main() -> anyhow::Result<()> {
+    let arguments = Arguments::parse();
+    let libaegis = Libaegis::default();
+    let mut report = report::Report::new(arguments.json);
+    for backend in arguments.backends()? {
+        backend.make_current();
+        for mut contest in contests(&libaegis) {
+            let has_chosen_op = contest.ops.iter().any(|op| is_chosen(&arguments.op, op));
+            if !is_chosen(&arguments.scheme, contest.scheme) || !has_chosen_op {
+                continue;
+            }
+            let sizes = if arguments.size.is_empty() { contest.sizes } else { &arguments.size };
+            for &size in sizes {
+                for row in contest.run(size, arguments.rounds)? {
+                    if is_chosen(&arguments.op, row.op) {
+                        report.add(row)?;
+                    }
+                }
+            }
+        }
+    }
+    ensure!(!report.is_empty(), "no benchmark has this scheme and operation");
+    report.finish()
+}

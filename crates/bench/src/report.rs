@@ -1,0 +1,69 @@
+//! The results, as a table that grows or as JSON at the end.
+
+use std::io::{self, Write};
+
+use aegret_workload::Size;
+use serde::{Serialize, Serializer};
+
+#[derive(Serialize)]
+pub struct Row {
+    pub scheme: &'static str,
+    pub op: &'static str,
+    #[serde(serialize_with = "number_or_name")]
+    pub size: Size,
+    pub backend: &'static str,
+    pub gbps: f64,
+    pub peer: Option<String>,
+    pub peer_gbps: Option<f64>,
+}
+
+fn number_or_name<S: Serializer>(size: &Size, serializer: S) -> Result<S::Ok, S::Error> {
+    match size {
+        Size::Bytes(bytes) => bytes.serialize(serializer),
+        name => serializer.collect_str(name),
+    }
+}
+
+pub struct Report {
+    json: bool,
+    rows: Vec<Row>,
+}
+
+impl Report {
+    pub fn new(json: bool) -> Report {
+        Report { json, rows: Vec::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    pub fn add(&mut self, row: Row) -> io::Result<()> {
+        if !self.json {
+            if self.is_empty() {
+                line(["scheme", "op", "size", "back end", "GB/s", "peer's", "ratio", "peer"])?;
+            }
+            let figure =
+                |value: Option<f64>| value.map_or("-".to_owned(), |value| format!("{value:.2}"));
+            let [ours, theirs, ratio] =
+                [Some(row.gbps), row.peer_gbps, row.peer_gbps.map(|peer| row.gbps / peer)]
+                    .map(figure);
+            let (size, peer) = (row.size.to_string(), row.peer.as_deref().unwrap_or("-"));
+            line([row.scheme, row.op, &size, row.backend, &ours, &theirs, &ratio, peer])?;
+        }
+        self.rows.push(row);
+        Ok(())
+    }
+
+    pub fn finish(self) -> anyhow::Result<()> {
+        if self.json {
+            writeln!(io::stdout(), "{}", serde_json::to_string(&self.rows)?)?;
+        }
+        Ok(())
+    }
+}
+
+fn line([scheme, op, size, backend, ours, theirs, ratio, peer]: [&str; 8]) -> io::Result<()> {
+    let figures = format!("{ours:>7} {theirs:>7} {ratio:>6}");
+    writeln!(io::stdout(), "{scheme:<16} {op:<12} {size:>8} {backend:<12} {figures}  {peer}")
+}
