@@ -1,0 +1,9 @@
+//! Streams, judged by a plain construction of the format, by Python and by Wycheproof.
+
+mod copying;
+mod damage;
+mod format;
+mod plain;
+mod seeking;
+mod support;
+mod writing;
