@@ -23,9 +23,12 @@ extern crate std;
 pub mod random;
 pub mod raw;
 pub mod scheme;
+pub mod store;
 #[cfg(feature = "std")]
 pub mod stream;
 
+#[cfg(feature = "std")]
+mod fork;
 #[cfg(feature = "aes-gcm")]
 mod gcm;
 mod key;

@@ -1,0 +1,145 @@
+//! The store in a file, shared among links and threads.
+
+use std::boxed::Box;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::vec::Vec;
+use std::{fmt, fs};
+
+use super::locked_file::{LockedFile, sync_folder_of};
+use super::table::Table;
+use super::{Bound, Error, Identity, Ledger, Medium, Name, Store};
+use crate::fork::ForkGuard;
+
+/// Any number of ledgers in one file, on one descriptor. It holds no secrets.
+///
+/// The file is read once and stays locked until the store, its clones and its ledgers are all
+/// dropped. A commit on any ledger writes what all of them have staged.
+#[derive(Clone)]
+pub struct FileStore {
+    table: Arc<Mutex<Table>>,
+    owner: ForkGuard,
+}
+
+impl FileStore {
+    /// Makes an empty store. Fails with [`Error::Exists`] if anything has this path.
+    pub fn create(path: impl AsRef<Path>) -> Result<FileStore, Error> {
+        let path = path.as_ref();
+        let created = Self::create_on(LockedFile::open(path, true)?);
+        created.and_then(|store| Ok(sync_folder_of(path).map(|()| store)?)).inspect_err(|_| {
+            let _ = fs::remove_file(path);
+        })
+    }
+
+    /// Opens a store, and writes nothing. Fails with [`Error::Missing`] if there is none.
+    pub fn open(path: impl AsRef<Path>) -> Result<FileStore, Error> {
+        Self::open_on(LockedFile::open(path.as_ref(), false)?)
+    }
+
+    /// Makes an empty store on another medium, which is read and written in pages of 4 KiB. The
+    /// caller keeps others away from it.
+    pub fn create_on(medium: impl Medium + Send + 'static) -> Result<FileStore, Error> {
+        Table::create(Box::new(medium)).map(Self::share)
+    }
+
+    /// Opens a store that [`create_on`](Self::create_on) made.
+    pub fn open_on(medium: impl Medium + Send + 'static) -> Result<FileStore, Error> {
+        Table::open(Box::new(medium)).map(Self::share)
+    }
+
+    /// Creates many ledgers with one commit, to be resumed. If any name is taken, none is created.
+    pub fn create_ledgers(
+        &self,
+        identities: impl IntoIterator<Item = Identity>,
+    ) -> Result<(), Error> {
+        let identities = Vec::from_iter(identities);
+        self.table()?.create_ledgers(&identities)
+    }
+
+    /// Whether a ledger has this identity's name, whatever its settings.
+    pub fn contains(&self, identity: &Identity) -> Result<bool, Error> {
+        Ok(self.table()?.contains(&identity.name))
+    }
+
+    fn share(table: Table) -> FileStore {
+        FileStore { table: Arc::new(Mutex::new(table)), owner: ForkGuard::new() }
+    }
+
+    fn table(&self) -> Result<MutexGuard<'_, Table>, Error> {
+        // This comes first: in a child, the mutex may be held by a thread that is not there.
+        if self.owner.has_forked() {
+            return Err(Error::Forked);
+        }
+        self.table.lock().map_err(|_| Error::Io(super::Fault::new()))
+    }
+
+    fn lend(&self, table: &mut Table, identity: &Identity) -> Result<FileLedger, Error> {
+        table.hold(identity)?;
+        Ok(FileLedger(Arc::new(Loan { store: self.clone(), name: identity.name })))
+    }
+}
+
+impl Store for &FileStore {
+    type Ledger = FileLedger;
+
+    fn create_ledger(self, identity: &Identity) -> Result<FileLedger, Error> {
+        let mut table = self.table()?;
+        table.create_ledgers(&[*identity])?;
+        self.lend(&mut table, identity)
+    }
+
+    fn resume_ledger(self, identity: &Identity) -> Result<FileLedger, Error> {
+        self.lend(&mut *self.table()?, identity)
+    }
+}
+
+impl Store for FileStore {
+    type Ledger = FileLedger;
+
+    fn create_ledger(self, identity: &Identity) -> Result<FileLedger, Error> {
+        (&self).create_ledger(identity)
+    }
+
+    fn resume_ledger(self, identity: &Identity) -> Result<FileLedger, Error> {
+        (&self).resume_ledger(identity)
+    }
+}
+
+impl fmt::Debug for FileStore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FileStore").finish_non_exhaustive()
+    }
+}
+
+/// A ledger in a [`FileStore`]. Clones are for threads that use different numbers, and the ledger
+/// can be resumed when the last is dropped.
+#[derive(Clone, Debug)]
+pub struct FileLedger(Arc<Loan>);
+
+#[derive(Debug)]
+struct Loan {
+    store: FileStore,
+    name: Name,
+}
+
+impl Ledger for FileLedger {
+    fn load(&mut self, number: u32) -> Result<Bound, Error> {
+        self.0.store.table()?.load(self.0.name, number)
+    }
+
+    fn stage(&mut self, number: u32, bound: Bound) -> Result<(), Error> {
+        self.0.store.table()?.stage(self.0.name, number, bound)
+    }
+
+    fn commit(&mut self) -> Result<(), Error> {
+        self.0.store.table()?.commit()
+    }
+}
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        if let Ok(mut table) = self.store.table() {
+            table.release(&self.name);
+        }
+    }
+}
