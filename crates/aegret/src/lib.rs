@@ -20,6 +20,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+pub mod framing;
 pub mod random;
 pub mod raw;
 pub mod scheme;

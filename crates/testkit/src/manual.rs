@@ -10,4 +10,5 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     streams: "docs/streams.md",
+    framing: "docs/framing.md",
 }

@@ -1,0 +1,48 @@
+//! The plaintext of a chunk: data, fill if the data runs short, and a delimiter.
+
+use super::Broken;
+
+const MORE: u8 = 0;
+const LAST_FULL: u8 = 1;
+const LAST_FILLED: u8 = 2;
+
+/// What a chunk holds.
+pub enum Content {
+    /// Nothing but data, and the message goes on.
+    More,
+    /// The message's last bytes: this many.
+    Last(usize),
+}
+
+/// Writes `data`, which is not empty, as a chunk that fills `plaintext`.
+pub fn encode(data: &[u8], is_last: bool, plaintext: &mut [u8]) {
+    let (body, delimiter) = plaintext.split_at_mut(plaintext.len() - 1);
+    let (front, fill) = body.split_at_mut(data.len());
+    front.copy_from_slice(data);
+    fill.fill(u8::from(data[data.len() - 1] == 0));
+    delimiter[0] = match (is_last, fill.is_empty()) {
+        (false, _) => MORE,
+        (true, true) => LAST_FULL,
+        (true, false) => LAST_FILLED,
+    };
+}
+
+/// Reads a chunk whose tag has verified.
+pub fn decode(plaintext: &[u8]) -> Result<Content, Broken> {
+    match plaintext {
+        [.., MORE] => Ok(Content::More),
+        [body @ .., LAST_FULL] => Ok(Content::Last(body.len())),
+        [body @ .., fill, LAST_FILLED] => match size_before_run(body, *fill) {
+            // libInterMAC sends this in place of a full last chunk, whose data it has lost.
+            0 => Err(Broken),
+            size => Ok(Content::Last(size)),
+        },
+        _ => Err(Broken),
+    }
+}
+
+/// Where the trailing run of `fill` starts. It reads every byte, so that its time does not tell.
+fn size_before_run(body: &[u8], fill: u8) -> usize {
+    let ends = body.iter().enumerate().map(|(at, &byte)| (at as u32 + 1) * u32::from(byte != fill));
+    ends.fold(0, u32::max) as usize
+}

@@ -1,0 +1,95 @@
+//! The counters, which both ends keep and neither sends.
+
+use aegret_schemes::MAX_NONCE_SIZE;
+
+use super::Format;
+
+/// Which chunk of which message comes next.
+#[derive(Clone, Copy, Debug)]
+pub struct Position {
+    chunk: u32,
+    message: u64,
+    /// Every message takes a chunk, so this runs out before `message` can wrap.
+    chunks_left: u64,
+}
+
+impl Position {
+    pub fn start(format: &Format) -> Position {
+        Position { chunk: 0, message: 0, chunks_left: format.chunk_limit() }
+    }
+
+    pub fn has_room_for(&self, chunks: usize) -> bool {
+        chunks as u64 <= self.chunks_left
+    }
+
+    /// The next chunk's nonce, of which a scheme takes the front. There must be room for the chunk.
+    pub fn take_nonce(&mut self) -> [u8; MAX_NONCE_SIZE] {
+        let mut nonce = [0; MAX_NONCE_SIZE];
+        nonce[..4].copy_from_slice(&self.chunk.to_be_bytes());
+        nonce[4..12].copy_from_slice(&self.message.to_be_bytes());
+        self.chunk += 1;
+        self.chunks_left -= 1;
+        nonce
+    }
+
+    pub fn end_message(&mut self) {
+        self.chunk = 0;
+        self.message += 1;
+    }
+}
+
+/// No test could send enough to reach these positions through the public interface.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::framing::{Broken, Error, Receiver, Sender};
+    use crate::raw::Cipher;
+    use crate::scheme::AEGIS_128L;
+
+    const KEY: [u8; 16] = [7; 16];
+
+    fn ends_at(message: u64, chunks_left: u64) -> (Sender, Receiver<[u8; 64]>) {
+        let format = Format::new(AEGIS_128L, 4).unwrap().with_max_message_size(12).unwrap();
+        let mut sender = Sender::new(format, &KEY).unwrap();
+        let mut receiver = Receiver::with_buffer(format, &KEY, [0; 64]).unwrap();
+        sender.position = Position { chunk: 0, message, chunks_left };
+        receiver.position = sender.position;
+        (sender, receiver)
+    }
+
+    #[test]
+    fn the_message_counter_crosses_two_to_the_32() {
+        let (mut sender, mut receiver) = ends_at(0xffff_ffff, 9);
+        let cipher = Cipher::new(AEGIS_128L, &KEY).unwrap();
+        for message in [0xffff_ffff_u128, 0x1_0000_0000] {
+            let mut out = [0; 21];
+            sender.seal_into(b"ping", &mut out).unwrap();
+            assert_eq!(receiver.receive(&mut &out[..]), Ok(Some(&b"ping"[..])));
+            let nonce = (message << 32).to_be_bytes();
+            assert_eq!(cipher.open_in_place(&nonce, b"", &mut out).unwrap(), b"ping\x01");
+        }
+    }
+
+    #[test]
+    fn both_ends_stop_at_the_last_chunk() {
+        let (mut sender, mut receiver) = ends_at(u64::MAX - 1, 1);
+        let mut out = [0; 42];
+        assert_eq!(sender.seal_into(b"2 chunks", &mut out), Err(Error::Exhausted));
+        let sealed = sender.seal_into(b"one", &mut out).unwrap();
+        assert_eq!(receiver.receive(&mut &*sealed), Ok(Some(&b"one"[..])));
+        assert_eq!(sender.seal_into(b"one", &mut out), Err(Error::Exhausted));
+
+        let (mut eager, _) = ends_at(5, 1);
+        let (_, mut spent) = ends_at(5, 0);
+        assert_eq!(spent.receive(&mut &*eager.seal_into(b"one", &mut out).unwrap()), Err(Broken));
+    }
+
+    #[cfg(feature = "aes-gcm")]
+    #[test]
+    fn aes_gcm_has_the_limit_of_libintermac() {
+        for (chunk_size, log2) in [(1, 48), (255, 41), (256, 40)] {
+            let format = Format::new(crate::scheme::AES_128_GCM, chunk_size).unwrap();
+            assert_eq!(Position::start(&format).chunks_left, 1 << log2);
+        }
+    }
+}
