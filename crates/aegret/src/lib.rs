@@ -21,6 +21,7 @@ extern crate alloc;
 extern crate std;
 
 pub mod framing;
+pub mod link;
 pub mod random;
 pub mod raw;
 pub mod scheme;
@@ -28,7 +29,6 @@ pub mod store;
 #[cfg(feature = "std")]
 pub mod stream;
 
-#[cfg(feature = "std")]
 mod fork;
 #[cfg(feature = "aes-gcm")]
 mod gcm;

@@ -1,0 +1,238 @@
+//! Many packets in one call, on one link or on many. They share the scheme's lanes and one commit.
+
+use aegret_schemes::batch::{Opening, Sealing};
+
+use super::config::Settings;
+use super::inbound::{self, Inbound};
+use super::outbound::{self, Clearance, Outbound};
+use super::packet::{join, joined_size};
+use super::traffic::NonceRoom;
+use super::{Error, Incoming, Memory, Outgoing};
+use crate::store::Ledger;
+
+/// How many packets go to the scheme together: as many as it sorts at once. A short batch takes
+/// smaller groups, to set up less and to spare a small stack.
+const LARGE_GROUP: usize = 128;
+const SMALL_GROUP: usize = 16;
+/// The room for a group's associated data, in bytes a packet.
+const AD_ROOM: usize = 64;
+
+/// What can seal in [`seal_across`]: a link, a sending half, or a `&mut` to either.
+pub trait Sends: HasOutbound {}
+/// What can open in [`open_across`]: a link, a receiving half, or a `&mut` to either.
+pub trait Receives: HasInbound {}
+
+impl<T: HasOutbound> Sends for T {}
+impl<T: HasInbound> Receives for T {}
+
+pub trait HasOutbound {
+    type Ledger: Ledger;
+    type Memory: Memory;
+
+    fn outbound(&self) -> &Outbound<Self::Memory>;
+    fn outbound_mut(&mut self) -> (&mut Outbound<Self::Memory>, &mut Option<Self::Ledger>);
+}
+
+pub trait HasInbound {
+    type Ledger: Ledger;
+    type Memory: Memory;
+
+    fn inbound(&self) -> &Inbound<Self::Memory>;
+    fn inbound_mut(&mut self) -> (&mut Inbound<Self::Memory>, &mut Option<Self::Ledger>);
+}
+
+impl<T: HasOutbound> HasOutbound for &mut T {
+    type Ledger = T::Ledger;
+    type Memory = T::Memory;
+
+    fn outbound(&self) -> &Outbound<T::Memory> {
+        (**self).outbound()
+    }
+
+    fn outbound_mut(&mut self) -> (&mut Outbound<T::Memory>, &mut Option<T::Ledger>) {
+        (**self).outbound_mut()
+    }
+}
+
+impl<T: HasInbound> HasInbound for &mut T {
+    type Ledger = T::Ledger;
+    type Memory = T::Memory;
+
+    fn inbound(&self) -> &Inbound<T::Memory> {
+        (**self).inbound()
+    }
+
+    fn inbound_mut(&mut self) -> (&mut Inbound<T::Memory>, &mut Option<T::Ledger>) {
+        (**self).inbound_mut()
+    }
+}
+
+/// Seals each packet [on](Outgoing::on) its link, and returns the number that failed. Each has its
+/// own [result](Outgoing::packet).
+///
+/// Links of one store share one commit. If a commit fails, so does every packet that still needs one.
+#[must_use = "some packets may have failed"]
+pub fn seal_across(links: &mut [impl Sends], packets: &mut [Outgoing<'_>]) -> usize {
+    let mut needs_commit = false;
+    for packet in &mut *packets {
+        let link = links.get_mut(packet.link).map(HasOutbound::outbound_mut);
+        let link = link.ok_or(Error::NoSuchLink);
+        packet.verdict = match link.and_then(|(link, ledger)| link.assign(ledger, packet)) {
+            Ok(Clearance::Now) => Ok(()),
+            Ok(Clearance::AfterCommit) => {
+                needs_commit = true;
+                Err(Error::Pending)
+            }
+            Err(error) => Err(error),
+        };
+    }
+
+    if needs_commit {
+        let mut committed = Ok(());
+        for packet in packets.iter_mut().filter(|packet| packet.verdict == Err(Error::Pending)) {
+            let (link, ledger) = links[packet.link].outbound_mut();
+            committed = committed.and_then(|()| link.commit(ledger, packet.key_id));
+            packet.verdict =
+                committed.inspect_err(|_| link.take_back(packet.key_id, packet.counter));
+        }
+    }
+
+    if packets.len() <= SMALL_GROUP {
+        encrypt::<SMALL_GROUP>(links, packets);
+    } else {
+        encrypt::<LARGE_GROUP>(links, packets);
+    }
+    packets.iter().filter(|packet| packet.verdict.is_err()).count()
+}
+
+/// Opens each packet [on](Incoming::on) its link, and returns the number that failed. Each has its
+/// own [result](Incoming::payload). Of two copies in one batch, the second is a replay.
+///
+/// Links of one store share one commit. If a commit fails, so does every packet that still needs one.
+#[must_use = "some packets may have failed"]
+pub fn open_across(links: &mut [impl Receives], packets: &mut [Incoming<'_>]) -> usize {
+    let mut needs_commit = false;
+    for packet in &mut *packets {
+        let link = links.get(packet.link).ok_or(Error::NoSuchLink);
+        let located = link.and_then(|link| link.inbound().locate(packet));
+        packet.verdict = located.map(|is_past_bound| needs_commit |= is_past_bound);
+    }
+
+    if packets.len() <= SMALL_GROUP {
+        decrypt::<SMALL_GROUP>(links, packets);
+    } else {
+        decrypt::<LARGE_GROUP>(links, packets);
+    }
+
+    if needs_commit {
+        // Backwards, a link's first packet is usually its highest, and the only one to stage.
+        for packet in packets.iter_mut().rev().filter(|packet| packet.verdict.is_ok()) {
+            let (link, ledger) = links[packet.link].inbound_mut();
+            packet.verdict = link.reserve(ledger, packet);
+        }
+    }
+
+    let (mut failure, mut failed) = (None, 0);
+    for packet in packets {
+        match links.get_mut(packet.link).map(HasInbound::inbound_mut) {
+            Some((link, ledger)) => {
+                let verdict =
+                    packet.verdict.and_then(|()| link.deliver(ledger, packet, &mut failure));
+                link.conclude(packet, verdict);
+            }
+            None => packet.refuse(Error::NoSuchLink),
+        }
+        failed += usize::from(packet.verdict.is_err());
+    }
+    failed
+}
+
+/// Encrypts the packets that have not failed.
+#[inline(never)]
+fn encrypt<const GROUP: usize>(links: &[impl Sends], mut packets: &mut [Outgoing<'_>]) {
+    let traffic_of = |packet: &Outgoing<'_>| {
+        &links[packet.link].outbound().keys.get(packet.key_id).expect("it has a counter").traffic
+    };
+    while let Some(first) = packets.iter().position(|packet| packet.verdict.is_ok()) {
+        packets = &mut packets[first..];
+        let traffic = traffic_of(&packets[0]);
+        let (count, ad_size) = next_group::<GROUP>(packets.iter().map(|packet| {
+            packet.verdict.ok().map(|()| (&links[packet.link].outbound().settings, packet.ad))
+        }));
+        let group = packets.split_off_mut(..count).expect("the group was counted");
+        if let [alone] = group {
+            alone.verdict = outbound::encrypt(traffic, alone);
+            continue;
+        }
+
+        let mut ad_room = (ad_size > 0).then_some([[0; AD_ROOM]; GROUP]);
+        let mut ad_room = ad_room.as_mut().map_or(&mut [][..], |room| room.as_flattened_mut());
+        let mut nonces = [NonceRoom::default(); GROUP];
+        let mut messages: [Sealing<'_>; GROUP] = core::array::from_fn(|_| Sealing::default());
+        for ((packet, room), message) in group.iter_mut().zip(&mut nonces).zip(&mut messages) {
+            let (own, ad) = (traffic_of(packet), packet.ad);
+            let nonce = own.nonce(packet.counter, room);
+            let (header, text, tag) = packet.parts(traffic.cipher.tag_size());
+            *message = Sealing::detached(nonce, join(header, ad, &mut ad_room), text, tag)
+                .with_key(own.cipher.expose_key());
+        }
+        traffic.cipher.seal_batch(&mut messages[..count]).expect("the sizes were checked");
+    }
+}
+
+/// Verifies and decrypts the packets that have not failed.
+#[inline(never)]
+fn decrypt<const GROUP: usize>(links: &[impl Receives], mut packets: &mut [Incoming<'_>]) {
+    let traffic_of = |packet: &Incoming<'_>| {
+        &links[packet.link].inbound().keys.get(packet.key_id).expect("it was located").traffic
+    };
+    while let Some(first) = packets.iter().position(|packet| packet.verdict.is_ok()) {
+        packets = &mut packets[first..];
+        let traffic = traffic_of(&packets[0]);
+        let (count, ad_size) = next_group::<GROUP>(packets.iter().map(|packet| {
+            packet.verdict.ok().map(|()| (&links[packet.link].inbound().settings, packet.ad))
+        }));
+        let group = packets.split_off_mut(..count).expect("the group was counted");
+        if let [alone] = group {
+            alone.verdict = inbound::decrypt(traffic, alone);
+            continue;
+        }
+
+        let mut ad_room = (ad_size > 0).then_some([[0; AD_ROOM]; GROUP]);
+        let mut ad_room = ad_room.as_mut().map_or(&mut [][..], |room| room.as_flattened_mut());
+        let mut nonces = [NonceRoom::default(); GROUP];
+        let mut messages: [Opening<'_>; GROUP] = core::array::from_fn(|_| Opening::default());
+        for ((packet, room), message) in group.iter_mut().zip(&mut nonces).zip(&mut messages) {
+            let (own, ad) = (traffic_of(packet), packet.ad);
+            let nonce = own.nonce(packet.counter, room);
+            let (header, text, tag) = packet.parts();
+            *message = Opening::detached(nonce, join(header, ad, &mut ad_room), text, tag)
+                .with_key(own.cipher.expose_key());
+        }
+        if traffic.cipher.open_batch(&mut messages[..count]) > 0 {
+            let verdicts = messages.each_ref().map(Opening::verdict);
+            for (packet, verdict) in group.iter_mut().zip(verdicts) {
+                packet.verdict = verdict.map_err(Error::from_cipher);
+            }
+        }
+    }
+}
+
+/// How many packets from the front can go to the scheme together, and the room that their associated
+/// data takes. `None` is a packet that has failed. The first always goes, alone if it must.
+#[inline]
+fn next_group<'a, const GROUP: usize>(
+    packets: impl Iterator<Item = Option<(&'a Settings, &'a [u8])>>,
+) -> (usize, usize) {
+    let (mut count, mut ad_size, mut first) = (0, 0, None);
+    for (settings, ad) in packets.take(GROUP).map_while(|packet| packet) {
+        let first: &Settings = first.get_or_insert(settings);
+        let is_alike = core::ptr::eq(first, settings)
+            || (first.scheme == settings.scheme && first.tag_size == settings.tag_size);
+        if !is_alike || ad_size + joined_size(ad) > GROUP * AD_ROOM {
+            break;
+        }
+        (count, ad_size) = (count + 1, ad_size + joined_size(ad));
+    }
+    (count.max(1), ad_size)
+}

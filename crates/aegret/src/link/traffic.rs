@@ -1,0 +1,76 @@
+//! From a master key to a packet's key and nonce. The scheme itself is the derivation, so that
+//! firmware needs one primitive.
+
+use aegret_schemes::{Cipher, MAX_KEY_SIZE, MAX_NONCE_SIZE, MAX_TAG_SIZE};
+use zeroize::Zeroizing;
+
+use super::config::{Settings, check_scheme};
+use super::{Error, Role};
+use crate::{Key, Scheme};
+
+const VERSION: u8 = 1;
+
+/// Room for a nonce, which takes its end.
+pub type NonceRoom = [u8; MAX_NONCE_SIZE];
+
+/// The master key of one device, from the key of its fleet.
+///
+/// A gateway then keeps one secret for all its links, and a device that is taken apart gives away
+/// only its own. The fleet key must serve nothing else.
+pub fn device_key(fleet_key: &Key, key_id: u8, link_id: [u8; 8]) -> Result<Key, Error> {
+    let scheme = fleet_key.scheme();
+    check_scheme(scheme)?;
+    let mut key = Zeroizing::new([0; MAX_KEY_SIZE]);
+    let key = &mut key[..scheme.key_size()];
+    let label = [b'a', b'g', b'd', VERSION, 0, key_id, 0, 0];
+    derive(&cipher(scheme, fleet_key.expose_bytes())?, label, link_id, key)?;
+    Key::from_bytes(scheme, key).map_err(|_| Error::KeySize)
+}
+
+/// The secrets of one direction and key id.
+pub struct Traffic {
+    pub cipher: Cipher,
+    mask: Zeroizing<NonceRoom>,
+    /// Tells this key from others, and is no secret: it is part of a tag.
+    pub fingerprint: u64,
+}
+
+impl Traffic {
+    pub fn new(settings: &Settings, sender: Role, id: u8, master: &[u8]) -> Result<Self, Error> {
+        let Settings { scheme, backend, link_id, tag_size, .. } = *settings;
+        let mut secrets = Zeroizing::new([0; MAX_KEY_SIZE + MAX_NONCE_SIZE]);
+        let secrets = &mut secrets[..scheme.key_size() + scheme.nonce_size()];
+        let label = [b'a', b'g', b'l', VERSION, sender as u8, id, tag_size as u8, 0];
+        let master = cipher(scheme, master)?.with_backend(backend);
+        let fingerprint = derive(&master, label, link_id, secrets)?;
+
+        let (key, mask) = secrets.split_at(scheme.key_size());
+        let cipher = cipher(scheme, key)?.with_tag_size(tag_size).map_err(|_| Error::TagSize)?;
+        let cipher = cipher.with_backend(backend);
+        let mut traffic = Traffic { cipher, mask: Zeroizing::default(), fingerprint };
+        traffic.mask[MAX_NONCE_SIZE - mask.len()..].copy_from_slice(mask);
+        Ok(traffic)
+    }
+
+    #[inline]
+    pub fn nonce<'a>(&self, counter: u64, room: &'a mut NonceRoom) -> &'a [u8] {
+        let mut padded = NonceRoom::default();
+        padded[MAX_NONCE_SIZE - 8..].copy_from_slice(&counter.to_be_bytes());
+        *room = core::array::from_fn(|i| self.mask[i] ^ padded[i]);
+        &room[MAX_NONCE_SIZE - self.cipher.scheme().nonce_size()..]
+    }
+}
+
+fn cipher(scheme: &'static Scheme, key: &[u8]) -> Result<Cipher, Error> {
+    Cipher::new(scheme, key).map_err(|_| Error::KeySize)
+}
+
+/// Encrypts `zeros` in place, and returns the start of the tag.
+fn derive(key: &Cipher, label: [u8; 8], link_id: [u8; 8], zeros: &mut [u8]) -> Result<u64, Error> {
+    let mut nonce = NonceRoom::default();
+    nonce[..16].copy_from_slice([label, link_id].as_flattened());
+    let mut tag = [0; MAX_TAG_SIZE];
+    key.seal_detached(&nonce[..key.scheme().nonce_size()], &[], zeros, &mut tag[..key.tag_size()])
+        .map_err(Error::from_cipher)?;
+    Ok(u64::from_be_bytes(core::array::from_fn(|i| tag[i])))
+}
