@@ -23,11 +23,12 @@ macro_rules! gcm {
                 key: &Self::Key,
                 nonce: &Self::Nonce,
                 ad: &[u8],
-                text: Buffer<'_>,
+                text: &mut Buffer<'_>,
                 tag: &mut [u8],
             ) {
                 let cipher = aes_gcm::$type::new(key.into());
-                let sealed = cipher.encrypt_inout_detached(nonce.into(), ad, text.into());
+                let sealed =
+                    cipher.encrypt_inout_detached(nonce.into(), ad, text.reborrow().into());
                 tag.copy_from_slice(&sealed.expect("the length was checked"));
             }
 
@@ -36,7 +37,7 @@ macro_rules! gcm {
                 key: &Self::Key,
                 nonce: &Self::Nonce,
                 ad: &[u8],
-                mut text: Buffer<'_>,
+                text: &mut Buffer<'_>,
                 tag: &[u8],
             ) -> Result<(), Error> {
                 let cipher = aes_gcm::$type::new(key.into());

@@ -55,6 +55,9 @@ pub struct Info {
 /// An authenticated cipher. This is the side for those who write one; users call [`Aead`] or
 /// [`Cipher`], which check every size before they come here.
 ///
+/// The text comes by reference because moving a fresh [`Buffer`] stalls store forwarding, which costs
+/// a third of a short message's time. A scheme leaves the buffer's extent as it is.
+///
 /// [`Aead`]: crate::Aead
 /// [`Cipher`]: crate::Cipher
 pub trait Algorithm: 'static {
@@ -72,7 +75,7 @@ pub trait Algorithm: 'static {
         key: &Self::Key,
         nonce: &Self::Nonce,
         ad: &[u8],
-        text: Buffer<'_>,
+        text: &mut Buffer<'_>,
         tag: &mut [u8],
     );
 
@@ -82,7 +85,7 @@ pub trait Algorithm: 'static {
         key: &Self::Key,
         nonce: &Self::Nonce,
         ad: &[u8],
-        text: Buffer<'_>,
+        text: &mut Buffer<'_>,
         tag: &[u8],
     ) -> Result<(), Error>;
 

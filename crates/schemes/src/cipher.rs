@@ -81,7 +81,7 @@ impl Cipher {
         tag: &mut [u8],
     ) -> Result<(), Error> {
         self.check_tag(tag)?;
-        (self.scheme.seal)(self.backend, self.expose_key(), nonce, ad, text.into(), tag)
+        (self.scheme.seal)(self.backend, self.expose_key(), nonce, ad, &mut text.into(), tag)
     }
 
     /// Decrypts `text` if `tag` is right.
@@ -94,7 +94,7 @@ impl Cipher {
         tag: &[u8],
     ) -> Result<(), Error> {
         self.check_tag(tag)?;
-        (self.scheme.open)(self.backend, self.expose_key(), nonce, ad, text.into(), tag)
+        (self.scheme.open)(self.backend, self.expose_key(), nonce, ad, &mut text.into(), tag)
     }
 
     /// Writes ciphertext and tag to the start of `out`, and returns that part.

@@ -5,8 +5,8 @@ use core::fmt;
 use crate::batch::{Lane, LaneCosts};
 use crate::{Algorithm, Backend, Buffer, Bytes, Direction, Error, Info};
 
-type Seal = fn(Backend, &[u8], &[u8], &[u8], Buffer<'_>, &mut [u8]) -> Result<(), Error>;
-type Open = fn(Backend, &[u8], &[u8], &[u8], Buffer<'_>, &[u8]) -> Result<(), Error>;
+type Seal = fn(Backend, &[u8], &[u8], &[u8], &mut Buffer<'_>, &mut [u8]) -> Result<(), Error>;
+type Open = fn(Backend, &[u8], &[u8], &[u8], &mut Buffer<'_>, &[u8]) -> Result<(), Error>;
 
 /// An authenticated cipher without a key. [`Cipher::new`](crate::Cipher::new) gives it one.
 pub struct Scheme {
@@ -27,12 +27,12 @@ impl Scheme {
             key_size: A::Key::SIZE,
             nonce_size: A::Nonce::SIZE,
             seal: |backend, key, nonce, ad, text, tag| {
-                let (key, nonce) = checked::<A>(key, nonce, &text)?;
+                let (key, nonce) = checked::<A>(key, nonce, text)?;
                 A::seal(backend, key, nonce, ad, text, tag);
                 Ok(())
             },
             open: |backend, key, nonce, ad, text, tag| {
-                let (key, nonce) = checked::<A>(key, nonce, &text)?;
+                let (key, nonce) = checked::<A>(key, nonce, text)?;
                 A::open(backend, key, nonce, ad, text, tag)
             },
             lane_costs: A::lane_costs,

@@ -52,9 +52,9 @@ impl KnownAnswer<'_> {
         };
         let (text, mut tag) = (&mut [0; 128][..self.message.len()], [0; 16]);
         text.copy_from_slice(self.message);
-        A::seal(backend, key, nonce, self.ad, text.into(), &mut tag);
+        A::seal(backend, key, nonce, self.ad, &mut text.into(), &mut tag);
         tag == self.tag
-            && A::open(backend, key, nonce, self.ad, text.into(), &tag).is_ok()
+            && A::open(backend, key, nonce, self.ad, &mut text.into(), &tag).is_ok()
             && text == self.message
     }
 }
@@ -75,7 +75,7 @@ fn lanes_agree<A: Algorithm>(backend: Backend) -> bool {
     A::crypt_lanes(backend, Direction::Seal, lanes, tag_size);
     lanes.iter_mut().all(|Lane { key, nonce, ad, text, tag }| {
         Bytes::from_slice(key).zip(Bytes::from_slice(nonce)).is_some_and(|(key, nonce)| {
-            A::open(backend, key, nonce, ad, text.reborrow(), &tag[..tag_size]).is_ok()
+            A::open(backend, key, nonce, ad, text, &tag[..tag_size]).is_ok()
                 && bytes.starts_with(text.output())
         })
     })

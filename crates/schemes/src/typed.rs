@@ -77,7 +77,7 @@ impl<A: Algorithm, const TAG: usize> Aead<A, TAG> {
         text: impl Into<Buffer<'a>>,
         tag: &[u8; TAG],
     ) -> Result<(), Error> {
-        A::open(self.backend, &self.key, nonce, ad, text.into(), tag)
+        A::open(self.backend, &self.key, nonce, ad, &mut text.into(), tag)
     }
 
     /// Writes ciphertext and tag to the start of `out`, and returns that part.
@@ -102,8 +102,8 @@ impl<A: Algorithm, const TAG: usize> Aead<A, TAG> {
         sealed: &[u8],
         out: &'out mut [u8],
     ) -> Result<&'out mut [u8], Error> {
-        let (text, tag) = attached::for_opening(sealed, out, TAG)?;
-        A::open(self.backend, &self.key, nonce, ad, text, tag)?;
+        let (mut text, tag) = attached::for_opening(sealed, out, TAG)?;
+        A::open(self.backend, &self.key, nonce, ad, &mut text, tag)?;
         Ok(&mut out[..sealed.len() - TAG])
     }
 
@@ -127,8 +127,8 @@ impl<A: Algorithm, const TAG: usize> Aead<A, TAG> {
         ad: &[u8],
         sealed: &'a mut [u8],
     ) -> Result<&'a mut [u8], Error> {
-        attached::open_in_place(sealed, TAG, |text, tag| {
-            A::open(self.backend, &self.key, nonce, ad, text, tag)
+        attached::open_in_place(sealed, TAG, |mut text, tag| {
+            A::open(self.backend, &self.key, nonce, ad, &mut text, tag)
         })
     }
 
@@ -166,8 +166,8 @@ impl<A: Algorithm, const TAG: usize> Aead<A, TAG> {
     }
 
     #[inline]
-    fn seal_parts(&self, nonce: &A::Nonce, ad: &[u8], (text, tag): (Buffer<'_>, &mut [u8])) {
-        A::seal(self.backend, &self.key, nonce, ad, text, tag);
+    fn seal_parts(&self, nonce: &A::Nonce, ad: &[u8], (mut text, tag): (Buffer<'_>, &mut [u8])) {
+        A::seal(self.backend, &self.key, nonce, ad, &mut text, tag);
     }
 }
 

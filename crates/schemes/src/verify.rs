@@ -6,9 +6,16 @@ use zeroize::Zeroize;
 use crate::{Buffer, Error};
 
 /// Compares in constant time. The right tag of a forged message is a secret, so it is wiped.
-#[inline]
+#[inline(always)]
 pub fn tag(computed: &mut [u8], given: &[u8]) -> Result<(), Error> {
-    if computed.ct_eq(given).to_bool() {
+    // The usual size is told apart so that it compiles without loops.
+    let is_equal = match (computed.as_array::<16>(), given.as_array::<16>()) {
+        (Some(computed), Some(given)) => {
+            u128::from_ne_bytes(*computed).ct_eq(&u128::from_ne_bytes(*given))
+        }
+        _ => computed.ct_eq(given),
+    };
+    if is_equal.to_bool() {
         Ok(())
     } else {
         computed.zeroize();
@@ -17,7 +24,7 @@ pub fn tag(computed: &mut [u8], given: &[u8]) -> Result<(), Error> {
 }
 
 /// Compares the tags, and leaves no plaintext if they differ.
-#[inline]
+#[inline(always)]
 pub fn message(computed: &mut [u8], given: &[u8], text: &mut Buffer<'_>) -> Result<(), Error> {
     tag(computed, given).inspect_err(|_| text.output().fill(0))
 }

@@ -11,6 +11,8 @@ pub trait Blocks: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
 
     /// The number of blocks.
     const LANES: usize;
+    /// Whether this is one register of the processor, and not a [`Pair`](crate::Pair).
+    const IS_REGISTER: bool = true;
     /// The number of bytes.
     const BYTES: usize = 16 * Self::LANES;
 
@@ -43,13 +45,22 @@ pub trait Blocks: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     /// It takes a whole state of up to 8 vectors, since bitsliced code pays off only on many blocks.
     fn aes_rounds<const N: usize>(inputs: [Self; N], keys: [Self; N]) -> [Self; N];
 
+    /// All zeros.
+    #[inline(always)]
+    fn zero(cpu: Self::Cpu) -> Self {
+        Self::splat(Blocks::load(cpu, &[0; 16]))
+    }
+
+    /// Reads lane `i` from the start of `bytes(i)`.
+    #[inline(always)]
+    fn load_lanes<'a>(cpu: Self::Cpu, bytes: impl Fn(usize) -> &'a [u8] + Copy) -> Self {
+        Self::from_lanes(inlined!(|lane| Blocks::load(cpu, bytes(lane))))
+    }
+
     /// The same block in every lane.
     #[inline(always)]
     fn splat(block: Self::Block) -> Self {
-        Self::from_lanes(
-            #[inline(always)]
-            |_| block,
-        )
+        Self::from_lanes(inlined!(|_| block))
     }
 
     /// Ones in the first `count` bytes and zeros in the rest. The count is public: it is an address.
@@ -109,10 +120,7 @@ macro_rules! lanes_from_halves {
     () => {
         #[inline(always)]
         fn from_lanes(block: impl Fn(usize) -> Self::Block + Copy) -> Self {
-            let high = Blocks::from_lanes(
-                #[inline(always)]
-                move |index| block(Self::LANES / 2 + index),
-            );
+            let high = Blocks::from_lanes(inlined!(move |index| block(Self::LANES / 2 + index)));
             Self::join(Blocks::from_lanes(block), high)
         }
 

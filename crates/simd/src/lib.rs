@@ -13,6 +13,15 @@
 #![no_std]
 #![allow(unsafe_code)]
 
+/// Marks a closure `#[inline(always)]` without the three lines that the attribute is formatted to.
+#[macro_export]
+macro_rules! inlined {
+    ($closure:expr) => {
+        #[inline(always)]
+        $closure
+    };
+}
+
 /// Implements a binary operator from an expression over its two operands.
 macro_rules! operator {
     ([$($generics:tt)*] $trait:ident::$method:ident for $type:ty, |$a:ident, $b:ident| $body:expr) => {

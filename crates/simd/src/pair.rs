@@ -28,6 +28,7 @@ impl<V: Blocks> Blocks for Pair<V> {
     type Block = V::Block;
 
     const LANES: usize = 2 * V::LANES;
+    const IS_REGISTER: bool = false;
 
     lanes_from_halves!();
 
@@ -54,7 +55,7 @@ impl<V: Blocks> Blocks for Pair<V> {
         let partial = V::load_partial(cpu, rest.unwrap_or(bytes));
         match rest {
             Some(_) => Pair(V::load(cpu, bytes), partial),
-            None => Pair(partial, V::load_partial(cpu, &[])),
+            None => Pair(partial, V::zero(cpu)),
         }
     }
 

@@ -1,7 +1,7 @@
-//! Reading and writing up to 16 bytes through general registers.
+//! Reading and writing less than a register, without masks.
 //!
-//! A copy through the stack would call `memcpy`, which spills every vector register and stalls the
-//! load that follows. Two overlapping accesses cover any length instead.
+//! A plain copy would call `memcpy`, which spills every vector register and stalls the load that
+//! follows. Two overlapping accesses cover any length instead.
 
 /// Up to 16 bytes as a little-endian number.
 #[inline(always)]
@@ -25,24 +25,25 @@ pub fn read(bytes: &[u8]) -> u128 {
     }
 }
 
-/// The low bytes of a little-endian number, as many as fit.
+/// The first bytes of a stored vector of up to 32 bytes, as many as fit. Each read lies within that one store, so the
+/// processor can forward it.
 #[inline(always)]
-pub fn write(value: u128, bytes: &mut [u8]) {
-    let count = bytes.len();
-    let low = value as u64;
-    if let Some(whole) = bytes.first_chunk_mut() {
-        *whole = value.to_le_bytes();
-    } else if count >= 8 {
-        let tail = (value >> (8 * (count - 8))) as u64;
-        bytes[..8].copy_from_slice(&low.to_le_bytes());
-        bytes[count - 8..].copy_from_slice(&tail.to_le_bytes());
-    } else if count >= 4 {
-        let tail = (low >> (8 * (count - 4))) as u32;
-        bytes[..4].copy_from_slice(&(low as u32).to_le_bytes());
-        bytes[count - 4..].copy_from_slice(&tail.to_le_bytes());
-    } else if count > 0 {
-        for at in [0, count / 2, count - 1] {
-            bytes[at] = (low >> (8 * at)) as u8;
-        }
+pub fn write<const N: usize>(vector: &[u8; N], bytes: &mut [u8]) {
+    match bytes.len() {
+        count if count >= N => bytes[..N].copy_from_slice(vector),
+        16.. => write_ends::<16>(vector, bytes),
+        8.. => write_ends::<8>(vector, bytes),
+        4.. => write_ends::<4>(vector, bytes),
+        2.. => write_ends::<2>(vector, bytes),
+        1 => bytes[0] = vector[0],
+        0 => {}
     }
+}
+
+#[inline(always)]
+fn write_ends<const END: usize>(from: &[u8], to: &mut [u8]) {
+    let head: [u8; END] = *from.first_chunk().expect("`from` is the longer");
+    let tail: [u8; END] = *from[..to.len()].last_chunk().expect("an end fits");
+    *to.first_chunk_mut().expect("an end fits") = head;
+    *to.last_chunk_mut().expect("an end fits") = tail;
 }

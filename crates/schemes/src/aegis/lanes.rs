@@ -4,8 +4,9 @@
 //! blocks gathered from several places. After that, a lane that has ended keeps its state.
 
 use core::marker::PhantomData;
+use core::ops::Range;
 
-use aegret_simd::{AesCpu, AesKernel, Blocks, Portable};
+use aegret_simd::{AesCpu, AesKernel, Blocks, Portable, inlined};
 
 use super::state::State;
 use super::{Variant, phases};
@@ -57,204 +58,183 @@ impl<V: Variant, const OPEN: bool> AesKernel for Group<'_, '_, '_, V, OPEN> {
     #[inline(always)]
     fn run<C: AesCpu>(self, cpu: C) {
         if const { C::Register::LANES > 1 && has_one_lane::<V>() } {
-            side_by_side::<V::RegisterWide<C>, OPEN>(cpu, self.lanes, self.tag_size);
+            side_by_side::<V::RegisterWide<C>, V::OneLane<C>, OPEN>(cpu, self.lanes, self.tag_size);
         } else {
             unreachable!("`costs` offers no lanes here");
         }
     }
 }
 
+/// `S` holds all the messages, and `One` is the same member with one lane.
 #[inline(always)]
-fn side_by_side<S: State, const OPEN: bool>(
+fn side_by_side<S: State, One: Alone<S>, const OPEN: bool>(
     cpu: S::Cpu,
     lanes: &mut [Lane<'_, '_>],
     tag_size: usize,
 ) {
     let lanes = &mut lanes[..S::LANES];
     let mut state = S::start(
-        #[inline(always)]
-        |i| {
-            Blocks::from_lanes(
-                #[inline(always)]
-                |lane| Blocks::load(cpu, &lanes[lane].key[16 * i..]),
-            )
-        },
-        #[inline(always)]
-        |i| {
-            Blocks::from_lanes(
-                #[inline(always)]
-                |lane| Blocks::load(cpu, &lanes[lane].nonce[16 * i..]),
-            )
-        },
-        Blocks::first_bytes(cpu, 0),
+        inlined!(|i| Blocks::load_lanes(cpu, inlined!(|lane| &lanes[lane].key[16 * i..]))),
+        inlined!(|i| Blocks::load_lanes(cpu, inlined!(|lane| &lanes[lane].nonce[16 * i..]))),
+        Blocks::zero(cpu),
     );
-    absorb(&mut state, lanes);
-    crypt_texts::<S, OPEN>(&mut state, lanes);
 
-    let lengths = Blocks::from_lanes(
-        #[inline(always)]
-        |lane| {
-            let Lane { ad, text, .. } = &lanes[lane];
-            phases::block_of(cpu, 8 * ad.len() as u64, 8 * text.len() as u64)
-        },
-    );
+    // Copies that live in registers: the originals would be read again after every store.
+    let mut ads: [&[u8]; MOST_LANES] = Default::default();
+    let mut texts: [Buffer<'_>; MOST_LANES] = Default::default();
+    for (i, lane) in lanes.iter_mut().enumerate() {
+        (ads[i], texts[i]) = (lane.ad, lane.text.reborrow());
+    }
+    let lengths = Blocks::from_lanes(inlined!(|lane| {
+        phases::block_of(cpu, 8 * ads[lane].len() as u64, 8 * texts[lane].len() as u64)
+    }));
+
+    absorb::<S, One>(&mut state, ads);
+    crypt_even::<S, OPEN>(&mut state, &mut texts);
+    crypt_ragged::<S, One, OPEN>(&mut state, texts);
     phases::close(&mut state, lengths);
     for (index, lane) in lanes.iter_mut().enumerate() {
-        phases::read_tag(
-            &state,
-            &mut lane.tag[..tag_size],
-            #[inline(always)]
-            |tags| tags.lane(index),
-        );
+        phases::read_tag(&state, &mut lane.tag[..tag_size], inlined!(|tags| tags.lane(index)));
     }
 }
 
+/// The state of one of the messages in `S`.
+trait Alone<S: State>: State<Cpu = S::Cpu, Block = S::Block, Lanes = S::Block> {}
+
+impl<S: State, One: State<Cpu = S::Cpu, Block = S::Block, Lanes = S::Block>> Alone<S> for One {}
+
+/// Runs the body for each lane. A loop with a large body might not be unrolled.
+macro_rules! each_lane {
+    ($lane:ident => $body:expr) => {
+        each_lane!($lane in 0 1 2 3 => $body)
+    };
+    ($lane:ident in $($index:literal)* => $body:expr) => {$(
+        if $index < S::LANES {
+            let $lane = $index;
+            $body;
+        }
+    )*};
+}
+
+/// The least and the greatest size among the lanes.
 #[inline(always)]
-fn absorb<S: State>(state: &mut S, lanes: &[Lane<'_, '_>]) {
-    let (cpu, rate) = (state.cpu(), 16 * S::POSITIONS);
-    let mut ads: [&[u8]; MOST_LANES] = [&[]; MOST_LANES];
-    let (mut shortest, mut longest) = (usize::MAX, 0);
-    for lane in 0..S::LANES {
-        ads[lane] = lanes[lane].ad;
-        (shortest, longest) = (shortest.min(ads[lane].len()), longest.max(ads[lane].len()));
+fn extremes<S: State>(size: impl Fn(usize) -> usize) -> (usize, usize) {
+    let (mut least, mut greatest) = (usize::MAX, 0);
+    each_lane!(lane => (least, greatest) = (least.min(size(lane)), greatest.max(size(lane))));
+    (least, greatest)
+}
+
+#[inline(always)]
+fn absorb<S: State, One: Alone<S>>(state: &mut S, mut ads: [&[u8]; MOST_LANES]) {
+    let cpu = state.cpu();
+    while let (shortest, 1..) = extremes::<S>(inlined!(|lane| ads[lane].len())) {
+        let input = gather::<S, One>(cpu, inlined!(|lane| Blocks::load_partial(cpu, ads[lane])));
+        step_running(state, input, shortest, inlined!(|lane| ads[lane].len()));
+        each_lane!(lane => ads[lane] = ads[lane].get(One::RATE..).unwrap_or_default());
     }
-    for at in (0..longest).step_by(rate) {
-        let input = gather::<S>(
-            #[inline(always)]
-            |lane, offset| Blocks::load_partial(cpu, from(ads[lane], at + offset)),
-        );
-        if at < shortest {
-            state.step(input);
-        } else {
-            step_some(
-                state,
-                input,
-                #[inline(always)]
-                |lane| at < ads[lane].len(),
-            );
+}
+
+/// Encrypts or decrypts the steps that every lane has whole, and removes them from the texts.
+#[inline(always)]
+fn crypt_even<S: State, const OPEN: bool>(state: &mut S, texts: &mut [Buffer<'_>; MOST_LANES]) {
+    let rate = S::RATE / S::LANES;
+    let (shortest, _) = extremes::<S>(inlined!(|lane| texts[lane].len()));
+    let mut at = 0;
+    // Two steps a turn let the state move back and forth between two sets of registers.
+    while at <= shortest && shortest - at >= 2 * rate {
+        even_step::<S, OPEN>(state, texts, at..shortest, 0);
+        even_step::<S, OPEN>(state, texts, at..shortest, rate);
+        at += 2 * rate;
+    }
+    if at <= shortest && shortest - at >= rate {
+        even_step::<S, OPEN>(state, texts, at..shortest, 0);
+        at += rate;
+    }
+    each_lane!(lane => texts[lane].take_front(at));
+}
+
+/// The step that is `skip` bytes into a range. Cutting all texts to one range lets the compiler see
+/// that no bound needs checking.
+#[inline(always)]
+fn even_step<S: State, const OPEN: bool>(
+    state: &mut S,
+    texts: &mut [Buffer<'_>; MOST_LANES],
+    Range { start, end }: Range<usize>,
+    skip: usize,
+) {
+    let cpu = state.cpu();
+    let input = S::text(inlined!(|position| {
+        let offset = skip + 16 * position;
+        Blocks::load_lanes(cpu, inlined!(|lane| &texts[lane].input()[..end][start..][offset..]))
+    }));
+    let output = phases::crypt_step::<S, OPEN>(state, input);
+    // Lane 0's blocks need no shuffle. Storing them apart stops the compiler from joining them with one.
+    for (lane, position) in [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (3, 0), (3, 1), (0, 1)] {
+        if lane < S::LANES && position < S::POSITIONS {
+            let to = &mut texts[lane].output()[..end][start..][skip + 16 * position..];
+            S::position(output, position).lane(lane).store(to);
         }
     }
 }
 
+/// Encrypts or decrypts the rest, in which a lane may have a partial step or none.
 #[inline(always)]
-fn crypt_texts<S: State, const OPEN: bool>(state: &mut S, lanes: &mut [Lane<'_, '_>]) {
-    let (cpu, rate) = (state.cpu(), 16 * S::POSITIONS);
-    let (mut shortest, mut longest) = (usize::MAX, 0);
-    // Copies that live in registers: the originals would be read again after every store.
-    let mut texts: [Buffer<'_>; MOST_LANES] = Default::default();
-    for (text, lane) in texts.iter_mut().zip(lanes) {
-        (shortest, longest) = (shortest.min(lane.text.len()), longest.max(lane.text.len()));
-        *text = lane.text.reborrow();
-    }
-
-    // Cut to one length, so that the compiler sees that no bound needs checking.
-    let even = shortest - shortest % rate;
-    let mut fronts: [Buffer<'_>; MOST_LANES] = Default::default();
-    for lane in 0..S::LANES {
-        fronts[lane] = texts[lane].take_front(even);
-        assert!(fronts[lane].len() == even);
-    }
-    let mut at = 0;
-    while at < even && even - at >= rate {
-        let input = gather::<S>(
-            #[inline(always)]
-            |lane, offset| Blocks::load(cpu, &fronts[lane].input()[at..][offset..]),
-        );
-        let output = phases::crypt_step::<S, OPEN>(state, input);
-        scatter::<S>(
-            output,
-            #[inline(always)]
-            |lane, offset, block| block.store(&mut fronts[lane].output()[at..][offset..]),
-        );
-        at += rate;
-    }
-
-    for at in (0..longest - even).step_by(rate) {
-        let input = gather::<S>(
-            #[inline(always)]
-            |lane, offset| Blocks::load_partial(cpu, from(texts[lane].input(), at + offset)),
-        );
+fn crypt_ragged<S: State, One: Alone<S>, const OPEN: bool>(
+    state: &mut S,
+    mut texts: [Buffer<'_>; MOST_LANES],
+) {
+    let cpu = state.cpu();
+    while let (shortest, 1..) = extremes::<S>(inlined!(|lane| texts[lane].len())) {
+        let input =
+            gather::<S, One>(cpu, inlined!(|lane| Blocks::load_partial(cpu, texts[lane].input())));
         let output = input ^ state.keystream();
-        scatter::<S>(
-            output,
-            #[inline(always)]
-            |lane, offset, block| {
-                block
-                    .store_partial(texts[lane].output().get_mut(at + offset..).unwrap_or_default());
-            },
-        );
+        each_lane!(lane => {
+            let own = One::text(inlined!(|position| S::position(output, position).lane(lane)));
+            own.store_partial(texts[lane].output());
+        });
         let plaintext = if OPEN {
             output
-                & gather::<S>(
-                    #[inline(always)]
-                    |lane, offset| {
-                        Blocks::first_bytes(cpu, texts[lane].len().saturating_sub(at + offset))
-                    },
+                & gather::<S, One>(
+                    cpu,
+                    inlined!(|lane| Blocks::first_bytes(cpu, texts[lane].len())),
                 )
         } else {
             input
         };
-        if even + at < shortest {
-            state.step(plaintext);
-        } else {
-            step_some(
-                state,
-                plaintext,
-                #[inline(always)]
-                |lane| at < texts[lane].len(),
-            );
-        }
+        step_running(state, plaintext, shortest, inlined!(|lane| texts[lane].len()));
+        each_lane!(lane => texts[lane].take_front(One::RATE));
     }
 }
 
-/// What is left of `bytes` from an offset that may be past its end.
+/// A step's input, from each lane's own.
 #[inline(always)]
-fn from(bytes: &[u8], offset: usize) -> &[u8] {
-    bytes.get(offset..).unwrap_or_default()
+fn gather<S: State, One: Alone<S>>(cpu: S::Cpu, own: impl Fn(usize) -> One::Text) -> S::Text {
+    let mut inputs = [Blocks::zero(cpu); MOST_LANES];
+    each_lane!(lane => inputs[lane] = own(lane));
+    S::text(inlined!(|position| Blocks::from_lanes(inlined!(|lane| One::position(
+        inputs[lane],
+        position
+    )))))
 }
 
-/// A step's input, from the block at each offset of each lane's step.
+/// One step of the lanes that have bytes `left`, of which `shortest` is the least.
 #[inline(always)]
-fn gather<S: State>(block: impl Fn(usize, usize) -> S::Block + Copy) -> S::Text {
-    S::text(
-        #[inline(always)]
-        |position| {
-            Blocks::from_lanes(
-                #[inline(always)]
-                |lane| block(lane, 16 * position),
-            )
-        },
-    )
-}
-
-/// The inverse of [`gather`]. Written out, since a loop with a large body might not be unrolled.
-#[inline(always)]
-fn scatter<S: State>(text: S::Text, mut put: impl FnMut(usize, usize, S::Block)) {
-    macro_rules! for_lanes {
-        ($($lane:literal)*) => {$(
-            if $lane < S::LANES {
-                put($lane, 0, S::position(text, 0).lane($lane));
-                if S::POSITIONS == 2 {
-                    put($lane, 16, S::position(text, 1).lane($lane));
-                }
-            }
-        )*};
-    }
-    for_lanes!(0 1 2 3);
-}
-
-/// One step of the lanes that are `running`.
-#[inline(always)]
-fn step_some<S: State>(state: &mut S, input: S::Text, running: impl Fn(usize) -> bool + Copy) {
+fn step_running<S: State>(
+    state: &mut S,
+    input: S::Text,
+    shortest: usize,
+    left: impl Fn(usize) -> usize,
+) {
     let (before, cpu) = (*state, state.cpu());
-    let mask = gather::<S>(
-        #[inline(always)]
-        |lane, _| Blocks::first_bytes(cpu, 16 * usize::from(running(lane))),
-    );
     state.step(input);
-    for i in 0..S::RING {
-        let (old, new) = (before.ring()[i], state.ring()[i]);
-        state.ring_mut()[i] = old ^ ((old ^ new) & mask);
+    if shortest == 0 {
+        let running =
+            Blocks::from_lanes(inlined!(|lane| Blocks::first_bytes(cpu, 16 * left(lane).min(1))));
+        let running = S::text(inlined!(|_| running));
+        for i in 0..S::RING {
+            let (old, new) = (before.ring()[i], state.ring()[i]);
+            state.ring_mut()[i] = old ^ ((old ^ new) & running);
+        }
     }
 }
 
@@ -263,14 +243,18 @@ mod tests {
     use aegret_simd::Pair;
 
     use super::*;
+    use crate::Bytes;
     use crate::aegis::state::{State128, State128L, State256};
     use crate::aegis::{Aegis128, Aegis128L, Aegis256};
-    use crate::{Bytes, Incremental};
 
     type Four = <Portable as AesCpu>::X4;
 
     /// AVX-512's four lanes, on vectors that every processor has, against one lane.
-    fn four_lanes_match_one<A: Incremental, S: State<Cpu = Portable>, const OPEN: bool>() {
+    fn four_lanes_match_one<
+        A: Variant,
+        S: State<Cpu = Portable, Block = <Portable as AesCpu>::X1>,
+        const OPEN: bool,
+    >() {
         const SIZES: [usize; 9] = [0, 1, 15, 16, 17, 32, 33, 64, 100];
         let bytes: [u8; 128] = core::array::from_fn(|i| (37 * i + 11) as u8);
         for case in 0..SIZES.len().pow(4) {
@@ -284,7 +268,7 @@ mod tests {
                 (lane.ad, lane.text) =
                     (&bytes[i..][..size(i + 1)], (&mut text[i..][..size(i)]).into());
             }
-            side_by_side::<S, OPEN>(Portable, &mut lanes, tag_size);
+            side_by_side::<S, A::OneLane<Portable>, OPEN>(Portable, &mut lanes, tag_size);
 
             for (i, lane) in lanes.iter_mut().enumerate() {
                 let (key, nonce) = (Bytes::from_slice(lane.key), Bytes::from_slice(lane.nonce));

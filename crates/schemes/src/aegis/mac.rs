@@ -3,7 +3,7 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use aegret_simd::{AesCpu, Blocks};
+use aegret_simd::{AesCpu, Blocks, inlined};
 
 use super::passes::{self, Saved};
 use super::resumable::Progress;
@@ -84,8 +84,7 @@ pub(super) fn finish<V: Variant, C: AesCpu>(
             phases::read_tag(
                 state,
                 &mut tags[lane * tag.len()..][..tag.len()],
-                #[inline(always)]
-                |tags| tags.lane(lane),
+                inlined!(|tags| tags.lane(lane)),
             );
         }
         // Lane 0's own tag is left out, unless it is needed to fill whole steps.
@@ -94,10 +93,5 @@ pub(super) fn finish<V: Variant, C: AesCpu>(
         phases::close_with(&mut first, lanes as u64, tag_bits);
         wipe(&mut tags);
     }
-    phases::read_tag(
-        &first,
-        tag,
-        #[inline(always)]
-        |block| block,
-    );
+    phases::read_tag(&first, tag, inlined!(|block| block));
 }

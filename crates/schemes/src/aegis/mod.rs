@@ -87,7 +87,7 @@ macro_rules! variants {
                 key: &Self::Key,
                 nonce: &Self::Nonce,
                 ad: &[u8],
-                text: Buffer<'_>,
+                text: &mut Buffer<'_>,
                 tag: &mut [u8],
             ) {
                 backend.cpu().run_aes(single::Seal::<Self> { key, nonce, ad, text, tag });
@@ -99,7 +99,7 @@ macro_rules! variants {
                 key: &Self::Key,
                 nonce: &Self::Nonce,
                 ad: &[u8],
-                text: Buffer<'_>,
+                text: &mut Buffer<'_>,
                 tag: &[u8],
             ) -> Result<(), Error> {
                 backend.cpu().run_aes(single::Open::<Self> { key, nonce, ad, text, tag })

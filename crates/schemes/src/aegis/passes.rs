@@ -3,7 +3,7 @@
 //! Lanes do not meet until the tag, so a wide state can run as strips of fewer lanes. Each strip
 //! makes its own pass over a piece of text that stays in the first-level cache.
 
-use aegret_simd::{AesCpu, Blocks};
+use aegret_simd::{AesCpu, Blocks, inlined};
 
 use super::state::State;
 use super::{Shape, phases};
@@ -50,10 +50,10 @@ fn offset<Whole: State, Strip: State>(strip: usize, position: usize) -> usize {
 
 #[inline(always)]
 fn load<Whole: State, Strip: State>(cpu: Strip::Cpu, step: &[u8], strip: usize) -> Strip::Text {
-    Strip::text(
-        #[inline(always)]
-        |position| Blocks::load(cpu, &step[offset::<Whole, Strip>(strip, position)..]),
-    )
+    Strip::text(inlined!(|position| Blocks::load(
+        cpu,
+        &step[offset::<Whole, Strip>(strip, position)..]
+    )))
 }
 
 #[inline(always)]

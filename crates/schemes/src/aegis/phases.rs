@@ -1,6 +1,6 @@
 //! One message's way through a state: set-up, associated data, text and tag.
 
-use aegret_simd::Blocks;
+use aegret_simd::{Blocks, inlined};
 
 use super::state::State;
 use crate::Buffer;
@@ -14,14 +14,9 @@ pub fn block_of<B: Blocks>(cpu: B::Cpu, low: u64, high: u64) -> B {
 #[inline(always)]
 pub fn start<S: State>(cpu: S::Cpu, key: &[u8], nonce: &[u8]) -> S {
     S::start(
-        #[inline(always)]
-        |i| Blocks::splat(Blocks::load(cpu, &key[16 * i..])),
-        #[inline(always)]
-        |i| Blocks::splat(Blocks::load(cpu, &nonce[16 * i..])),
-        Blocks::from_lanes(
-            #[inline(always)]
-            |lane| block_of(cpu, (lane | (S::LANES - 1) << 8) as u64, 0),
-        ),
+        inlined!(|i| Blocks::splat(Blocks::load(cpu, &key[16 * i..]))),
+        inlined!(|i| Blocks::splat(Blocks::load(cpu, &nonce[16 * i..]))),
+        Blocks::from_lanes(inlined!(|lane| block_of(cpu, (lane | (S::LANES - 1) << 8) as u64, 0))),
     )
 }
 
@@ -79,10 +74,7 @@ pub fn crypt_tail<S: State, const OPEN: bool>(state: &mut S, mut tail: Buffer<'_
 #[inline(always)]
 pub fn close<S: State>(state: &mut S, lengths: S::Lanes) {
     let block = state.closing_block() ^ lengths;
-    let input = S::text(
-        #[inline(always)]
-        |_| block,
-    );
+    let input = S::text(inlined!(|_| block));
     for _ in 0..7 {
         state.step(input);
     }
@@ -109,10 +101,5 @@ pub fn read_tag<S: State>(state: &S, tag: &mut [u8], pick: impl Fn(S::Lanes) -> 
 /// Fills `tag` with the tag of a message that spans all lanes.
 #[inline(always)]
 pub fn read_message_tag<S: State>(state: &S, tag: &mut [u8]) {
-    read_tag(
-        state,
-        tag,
-        #[inline(always)]
-        |lanes| lanes.fold(),
-    );
+    read_tag(state, tag, inlined!(|lanes| lanes.fold()));
 }

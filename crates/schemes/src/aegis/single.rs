@@ -5,32 +5,33 @@ use aegret_simd::{AesCpu, AesKernel};
 use super::{Variant, passes, phases};
 use crate::{Buffer, Error, verify};
 
-pub struct Message<'a, V: Variant, Tag> {
+pub struct Message<'a, 'text, V: Variant, Tag> {
     pub key: &'a V::Key,
     pub nonce: &'a V::Nonce,
     pub ad: &'a [u8],
-    pub text: Buffer<'a>,
+    pub text: &'a mut Buffer<'text>,
     pub tag: Tag,
 }
 
-pub type Seal<'a, V> = Message<'a, V, &'a mut [u8]>;
-pub type Open<'a, V> = Message<'a, V, &'a [u8]>;
+pub type Seal<'a, 'text, V> = Message<'a, 'text, V, &'a mut [u8]>;
+pub type Open<'a, 'text, V> = Message<'a, 'text, V, &'a [u8]>;
 
-impl<V: Variant, Tag> Message<'_, V, Tag> {
+impl<V: Variant, Tag> Message<'_, '_, V, Tag> {
     /// Runs everything but the reading of the tag.
     #[inline(always)]
     fn crypt<C: AesCpu, const OPEN: bool>(&mut self, cpu: C) -> V::State<C> {
+        let (ad, mut text) = (self.ad, self.text.reborrow());
+        let text_size = text.len();
         let mut state = phases::start(cpu, self.key.as_ref(), self.nonce.as_ref());
-        phases::absorb(&mut state, self.ad);
-        let mut text = self.text.reborrow();
+        phases::absorb(&mut state, ad);
         passes::crypt_steps::<V, C, OPEN>(&mut state, &mut text);
         phases::crypt_tail::<_, OPEN>(&mut state, text);
-        phases::close_with(&mut state, 8 * self.ad.len() as u64, 8 * self.text.len() as u64);
+        phases::close_with(&mut state, 8 * ad.len() as u64, 8 * text_size as u64);
         state
     }
 }
 
-impl<V: Variant> AesKernel for Seal<'_, V> {
+impl<V: Variant> AesKernel for Seal<'_, '_, V> {
     type Output = ();
 
     #[inline(always)]
@@ -39,7 +40,7 @@ impl<V: Variant> AesKernel for Seal<'_, V> {
     }
 }
 
-impl<V: Variant> AesKernel for Open<'_, V> {
+impl<V: Variant> AesKernel for Open<'_, '_, V> {
     type Output = Result<(), Error>;
 
     #[inline(always)]
@@ -47,6 +48,6 @@ impl<V: Variant> AesKernel for Open<'_, V> {
         let state = self.crypt::<C, true>(cpu);
         let computed = &mut [0; 32][..self.tag.len()];
         phases::read_message_tag(&state, computed);
-        verify::message(computed, self.tag, &mut self.text)
+        verify::message(computed, self.tag, self.text)
     }
 }

@@ -63,12 +63,17 @@ pub trait State: Copy {
     /// One step.
     ///
     /// The specification has `R(last, S0 ^ input)`. `R(last, input) ^ S0` is the same, and spares
-    /// S0 from waiting for both an XOR and a round on each step.
+    /// S0 from waiting for both an XOR and a round on each step. But it makes the way round the
+    /// ring longer, and that is the limit where the halves of a register have to cross.
     #[inline(always)]
     fn step(&mut self, input: Self::Text) {
         let first = self.ring()[0];
-        self.turn(input);
-        self.ring_mut()[0] = self.ring()[0] ^ first;
+        if Self::POSITIONS == 2 && Self::Text::IS_REGISTER {
+            self.turn(first ^ input);
+        } else {
+            self.turn(input);
+            self.ring_mut()[0] = self.ring()[0] ^ first;
+        }
     }
 
     /// The same step, for an input that was computed from the state and so comes late.

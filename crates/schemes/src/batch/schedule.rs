@@ -7,7 +7,7 @@ use super::{Lane, LaneCosts, Opening, Sealing};
 use crate::{Backend, Direction, Error, MAX_KEY_SIZE, MAX_NONCE_SIZE, Scheme, verify};
 
 /// How many messages are sorted together. Their order is kept on the stack.
-const WINDOW: usize = 128;
+const WINDOW: usize = 64;
 
 /// A cipher, as far as a batch needs it.
 pub struct Batch<'k> {
@@ -46,12 +46,17 @@ impl<'a> Message<'a> for Sealing<'a> {
     fn run_alone(&mut self, batch: &Batch<'_>) {
         let Parts { key, nonce, ad, text } = &mut self.parts;
         let key = key.unwrap_or(batch.key);
-        (batch.scheme.seal)(batch.backend, key, nonce, ad, text.reborrow(), self.tag)
+        (batch.scheme.seal)(batch.backend, key, nonce, ad, text, self.tag)
             .expect("the sizes were checked");
     }
 
+    #[inline(always)]
     fn conclude(&mut self, computed: &mut [u8]) {
-        self.tag.copy_from_slice(computed);
+        // The usual size is told apart to spare it a call to `memcpy`.
+        match (self.tag.as_mut_array::<16>(), computed.as_array()) {
+            (Some(tag), Some(computed)) => *tag = *computed,
+            _ => self.tag.copy_from_slice(computed),
+        }
     }
 }
 
@@ -69,18 +74,20 @@ impl<'a> Message<'a> for Opening<'a> {
     fn run_alone(&mut self, batch: &Batch<'_>) {
         let Parts { key, nonce, ad, text } = &mut self.parts;
         let key = key.unwrap_or(batch.key);
-        self.verdict =
-            (batch.scheme.open)(batch.backend, key, nonce, ad, text.reborrow(), self.tag);
+        self.verdict = (batch.scheme.open)(batch.backend, key, nonce, ad, text, self.tag);
     }
 
+    #[inline(always)]
     fn conclude(&mut self, computed: &mut [u8]) {
         self.verdict = verify::message(computed, self.tag, &mut self.parts.text);
     }
 }
 
-impl Batch<'_> {
+impl<'key> Batch<'key> {
     pub fn seal(&self, messages: &mut [Sealing<'_>]) -> Result<(), Error> {
-        messages.iter().try_for_each(|message| self.check(&message.parts, message.tag))?;
+        for message in &*messages {
+            self.check(&message.parts, message.tag)?;
+        }
         self.run(messages);
         Ok(())
     }
@@ -100,7 +107,7 @@ impl Batch<'_> {
         messages.iter().filter(|message| message.verdict.is_err()).count()
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, parts: &Parts<'_>, tag: &[u8]) -> Result<(), Error> {
         if parts.key.is_some_and(|key| key.len() != self.key.len()) {
             Err(Error::KeySize)
@@ -134,12 +141,14 @@ impl Batch<'_> {
 
     /// Works down from the longest message: it and the next ones share the lanes if that pays, and
     /// otherwise it runs alone.
+    #[inline(never)]
     fn run_in_lanes<'a, M: Message<'a>, const LANES: usize>(
         &self,
         messages: &mut [M],
         costs: LaneCosts,
     ) {
         let mut places = [Place(0); WINDOW];
+        let mut lanes = [(); LANES].map(|()| Lane::default());
         for window in messages.chunks_mut(WINDOW) {
             let mut count = 0;
             for (index, message) in window.iter_mut().enumerate() {
@@ -151,8 +160,8 @@ impl Batch<'_> {
             let mut waiting = &places[..count];
             while let [shorter @ .., longest] = waiting {
                 let (rest, group) = waiting.split_at(waiting.len().saturating_sub(LANES));
-                if pays::<M, LANES>(costs, window, group) {
-                    self.run_group::<M, LANES>(window, group);
+                if pays::<LANES>(costs, group) {
+                    self.run_group(window, group, &mut lanes);
                     waiting = rest;
                 } else {
                     window[longest.index()].run_alone(self);
@@ -162,68 +171,75 @@ impl Batch<'_> {
         }
     }
 
-    #[inline]
-    fn run_group<'a, M: Message<'a>, const LANES: usize>(&self, window: &mut [M], group: &[Place]) {
-        let mut lanes: [Lane<'_, '_>; LANES] = core::array::from_fn(|i| match group.get(i) {
-            Some(place) => {
+    #[inline(always)]
+    fn run_group<'a: 'lane, 'lane, M: Message<'a>>(
+        &self,
+        window: &mut [M],
+        group: &[Place],
+        lanes: &mut [Lane<'lane, 'a>],
+    ) where
+        'key: 'lane,
+    {
+        for (i, lane) in lanes.iter_mut().enumerate() {
+            if let Some(place) = group.get(i) {
                 let Parts { key, nonce, ad, text } = window[place.index()].parts();
-                let text = mem::take(text);
-                Lane { key: key.unwrap_or(self.key), nonce, ad, text, ..Lane::default() }
+                (lane.key, lane.nonce, lane.ad) = (key.unwrap_or(self.key), nonce, ad);
+                lane.text = mem::take(text);
+            } else {
+                // An idle lane computes a tag too, so it must not have a real key.
+                lane.key = &[0; MAX_KEY_SIZE][..self.key.len()];
+                lane.nonce = &[0; MAX_NONCE_SIZE][..self.scheme.nonce_size()];
+                lane.ad = &[];
             }
-            // An idle lane computes a tag too, so it must not have a real key.
-            None => Lane {
-                key: &[0; MAX_KEY_SIZE][..self.key.len()],
-                nonce: &[0; MAX_NONCE_SIZE][..self.scheme.nonce_size()],
-                ..Lane::default()
-            },
-        });
-        (self.scheme.crypt_lanes)(self.backend, M::DIRECTION, &mut lanes, self.tag_size);
-        for (place, lane) in group.iter().zip(&mut lanes) {
-            let message = &mut window[place.index()];
-            message.parts().text = mem::take(&mut lane.text);
-            message.conclude(&mut lane.tag[..self.tag_size]);
+        }
+        (self.scheme.crypt_lanes)(self.backend, M::DIRECTION, lanes, self.tag_size);
+        for (i, lane) in lanes.iter_mut().enumerate() {
+            if let Some(place) = group.get(i) {
+                let message = &mut window[place.index()];
+                message.parts().text = mem::take(&mut lane.text);
+                message.conclude(&mut lane.tag[..self.tag_size]);
+            }
         }
     }
 }
 
-/// A message's index in its window, below its lengths, so that places sort by length.
+/// A message's size of text, size of associated data and index in its window, packed so that places
+/// sort by size. Sizes past 4 GiB and 64 MiB are cut to those, which at worst misjudges a group.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place(u32);
+struct Place(u64);
 
 impl Place {
-    #[inline]
+    const MOST_AD: u64 = u32::MAX as u64 / WINDOW as u64;
+
+    #[inline(always)]
     fn new(index: usize, parts: &Parts<'_>) -> Place {
-        // Lengths past these all sort alike. That costs at most a missed chance to share lanes.
-        let text = (parts.text.len() / 16).min(0xf_ffff) as u32;
-        let ad = parts.ad.len().div_ceil(32).min(0x1f) as u32;
-        Place((text << 5 | ad) * WINDOW as u32 + index as u32)
+        let text = (parts.text.len() as u64).min(u32::MAX.into());
+        let ad = (parts.ad.len() as u64).min(Self::MOST_AD);
+        Place(text << 32 | (ad * WINDOW as u64 + index as u64))
     }
 
-    #[inline]
+    #[inline(always)]
     fn index(self) -> usize {
         self.0 as usize % WINDOW
+    }
+
+    #[inline(always)]
+    fn sizes(self) -> [u64; 2] {
+        [(self.0 / WINDOW as u64) & Self::MOST_AD, self.0 >> 32]
     }
 }
 
 /// Whether the group takes less time side by side than one message after another.
-#[inline]
-fn pays<'a, M: Message<'a>, const LANES: usize>(
-    costs: LaneCosts,
-    window: &mut [M],
-    group: &[Place],
-) -> bool {
-    // With an idle lane, no byte is in every lane.
-    let mut shortest = [if group.len() < LANES { 0 } else { u64::MAX }; 2];
-    let (mut longest, mut alone) = ([0; 2], 0);
-    for place in group {
-        let parts = window[place.index()].parts();
-        alone += costs.single_overhead;
-        for (phase, size) in
-            [parts.ad.len() as u64, parts.text.len() as u64].into_iter().enumerate()
-        {
-            shortest[phase] = size.min(shortest[phase]);
-            longest[phase] = size.max(longest[phase]);
-            alone += size;
+#[inline(always)]
+fn pays<const LANES: usize>(costs: LaneCosts, group: &[Place]) -> bool {
+    let (mut shortest, mut longest) = ([u64::MAX; 2], [0; 2]);
+    let mut alone = costs.single_overhead * group.len() as u64;
+    for lane in 0..LANES {
+        let sizes = group.get(lane).map_or([0; 2], |place| place.sizes());
+        for phase in 0..2 {
+            shortest[phase] = sizes[phase].min(shortest[phase]);
+            longest[phase] = sizes[phase].max(longest[phase]);
+            alone += sizes[phase];
         }
     }
     let even = shortest[0] + shortest[1];

@@ -75,7 +75,7 @@ impl Blocks for Block {
     fn store_partial(self, bytes: &mut [u8]) {
         let mut whole = [0; 16];
         self.store(&mut whole);
-        partial::write(u128::from_le_bytes(whole), bytes);
+        partial::write(&whole, bytes);
     }
 
     #[inline(always)]

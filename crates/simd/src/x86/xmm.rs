@@ -65,7 +65,7 @@ impl<C: HasAesni> Blocks for Xmm<C> {
         } else {
             let mut whole = [0; 16];
             self.store(&mut whole);
-            partial::write(u128::from_le_bytes(whole), bytes);
+            partial::write(&whole, bytes);
         }
     }
 

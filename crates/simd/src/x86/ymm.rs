@@ -3,8 +3,8 @@
 use core::arch::x86_64::*;
 
 use super::{HasVaes, Xmm, byte_mask};
-use crate::Pair;
 use crate::blocks::{Blocks, Halves, lanes_from_halves};
+use crate::{Pair, partial};
 
 #[derive(Clone, Copy)]
 pub struct Ymm<C>(pub(super) __m256i, pub(super) C);
@@ -60,6 +60,23 @@ fn swap_halves(both: __m256i) -> __m256i {
     swapped
 }
 
+#[inline]
+#[target_feature(enable = "avx2")]
+fn blend_halves(low: __m256i, high: __m256i) -> __m256i {
+    let both;
+    // SAFETY: the instruction only moves bits between the registers named.
+    unsafe {
+        core::arch::asm!(
+            "vpblendd {both}, {low}, {high}, 0xf0",
+            low = in(ymm_reg) low,
+            high = in(ymm_reg) high,
+            both = lateout(ymm_reg) both,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    both
+}
+
 impl<C: HasVaes> Blocks for Ymm<C> {
     type Cpu = C;
     type Block = Xmm<C>;
@@ -80,6 +97,15 @@ impl<C: HasVaes> Blocks for Ymm<C> {
         Ymm(unsafe { _mm256_loadu_si256(from.cast()) }, cpu)
     }
 
+    // The compiler would pick VINSERTI128, which on Zen 3 takes a turn from one of the two AES units.
+    // A broadcast is only a load, and a blend runs on any unit.
+    #[inline(always)]
+    fn load_lanes<'a>(cpu: C, bytes: impl Fn(usize) -> &'a [u8] + Copy) -> Self {
+        let (low, high) = (Xmm::load(cpu, bytes(0)), Self::splat(Xmm::load(cpu, bytes(1))));
+        // SAFETY: the token proves AVX2.
+        Ymm(unsafe { blend_halves(_mm256_zextsi128_si256(low.0), high.0) }, cpu)
+    }
+
     #[inline(always)]
     fn store(self, bytes: &mut [u8]) {
         let to = bytes[..32].as_mut_ptr();
@@ -93,6 +119,17 @@ impl<C: HasVaes> Blocks for Ymm<C> {
             let mask = byte_mask(bytes.len()) as u32;
             // SAFETY: the token proves the instruction, which reads no byte outside the mask.
             Ymm(unsafe { _mm256_maskz_loadu_epi8(mask, bytes.as_ptr().cast()) }, cpu)
+        } else if let 16..32 = bytes.len() {
+            // The last 16 bytes, shifted down past those that the low half has.
+            const TABLE: [[u8; 16]; 2] =
+                [[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], [0x80; 16]];
+            let order = Xmm::load(cpu, &TABLE.as_flattened()[32 - bytes.len()..]);
+            let last = Xmm::load(cpu, &bytes[bytes.len() - 16..]);
+            // SAFETY: the token proves AVX2.
+            Self::join(
+                Xmm::load(cpu, bytes),
+                Xmm(unsafe { _mm_shuffle_epi8(last.0, order.0) }, cpu),
+            )
         } else {
             let [low, high] = Pair::load_partial(cpu, bytes).split();
             Self::join(low, high)
@@ -106,8 +143,9 @@ impl<C: HasVaes> Blocks for Ymm<C> {
             // SAFETY: the token proves the instruction, which writes no byte outside the mask.
             unsafe { _mm256_mask_storeu_epi8(bytes.as_mut_ptr().cast(), mask, self.0) }
         } else {
-            let [low, high] = self.split();
-            Pair::join(low, high).store_partial(bytes);
+            let mut whole = [0; 32];
+            self.store(&mut whole);
+            partial::write(&whole, bytes);
         }
     }
 

@@ -70,7 +70,7 @@ impl Blocks for Zmm {
     #[inline(always)]
     fn load_partial(cpu: Vaes512, bytes: &[u8]) -> Self {
         if bytes.is_empty() {
-            return Self::load(cpu, &[0; 64]);
+            return Self::zero(cpu);
         }
         let mask = byte_mask(bytes.len());
         // SAFETY: the token proves the instruction, which reads no byte outside the mask.
