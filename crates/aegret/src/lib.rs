@@ -25,6 +25,8 @@ pub mod link;
 pub mod random;
 pub mod raw;
 pub mod scheme;
+#[cfg(feature = "sdls")]
+pub mod sdls;
 pub mod store;
 #[cfg(feature = "std")]
 pub mod stream;

@@ -11,4 +11,5 @@ pages! {
     readme: "README.md",
     streams: "docs/streams.md",
     framing: "docs/framing.md",
+    sdls: "docs/sdls.md",
 }

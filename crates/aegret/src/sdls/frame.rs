@@ -1,0 +1,147 @@
+//! Protecting and checking one frame, with no state.
+
+use core::fmt;
+use core::ops::Range;
+
+use super::Association;
+use super::association::MAX_HEADERS_SIZE;
+use super::engine::{Engine, Message, Operation};
+use super::error::{Error, well_formed};
+use super::layout::{FRAME_CHECK_SIZE, frame_check};
+
+/// A frame that a receiver has accepted.
+#[derive(Clone, Copy)]
+pub struct Opened<'a> {
+    header: &'a [u8],
+    data: &'a [u8],
+    ocf: &'a [u8],
+    counter: Option<u64>,
+}
+
+impl<'a> Opened<'a> {
+    /// All that comes before the security header. **Only the bits under the mask are authentic.**
+    pub fn header(&self) -> &'a [u8] {
+        self.header
+    }
+
+    /// The data field, decrypted.
+    pub fn data(&self) -> &'a [u8] {
+        self.data
+    }
+
+    /// The operational control field, or nothing. **It is never authenticated.**
+    pub fn ocf(&self) -> &'a [u8] {
+        self.ocf
+    }
+
+    /// The frame's counter, unless it was clear or none was checked.
+    pub fn counter(&self) -> Option<u64> {
+        self.counter
+    }
+}
+
+impl fmt::Debug for Opened<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Opened").field("counter", &self.counter).finish_non_exhaustive()
+    }
+}
+
+/// A frame whose size and header fit an association, so that every field can be indexed.
+pub struct Frame<'frame, 'a> {
+    association: &'a Association,
+    bytes: &'frame mut [u8],
+    data: Range<usize>,
+}
+
+impl<'frame, 'a> Frame<'frame, 'a> {
+    /// A frame to seal, with its header, data and OCF in place.
+    pub fn outgoing(association: &'a Association, bytes: &'frame mut [u8]) -> Result<Self, Error> {
+        let data = association.data_field(bytes.len())?;
+        association.layout.check_header(bytes)?;
+        if !association.serves_channel(bytes) {
+            return Err(Error::WrongAssociation);
+        }
+        Ok(Frame { association, bytes, data })
+    }
+
+    /// A frame as it arrived. Damage is named before anything that the damage may have caused.
+    pub fn incoming(association: &'a Association, bytes: &'frame mut [u8]) -> Result<Self, Error> {
+        let layout = &association.layout;
+        if layout.frame_check
+            && let Some((covered, check)) = bytes.split_last_chunk()
+            && frame_check(covered) != *check
+        {
+            return Err(Error::FrameCheck);
+        }
+        // These are shorter than any protected frame.
+        if layout.is_control_command(bytes) {
+            return Err(Error::ControlCommand);
+        }
+        let data = association.data_field(bytes.len())?;
+        layout.check_header(bytes)?;
+        layout.check_length(bytes)?;
+        if !association.matches(bytes) {
+            return Err(Error::WrongAssociation);
+        }
+        let pad_length = &bytes[association.pad_length_field()];
+        well_formed(pad_length.iter().all(|&byte| byte == 0), "the pad length is not zero")?;
+        Ok(Frame { association, bytes, data })
+    }
+
+    /// The IV and the sequence number.
+    pub fn counter_fields(&self) -> &[u8] {
+        &self.bytes[self.association.counter_fields()]
+    }
+
+    /// Writes the security header, encrypts, and writes the MAC and the frame check.
+    pub fn seal(mut self, engine: &Engine, counter: u64) -> Result<(), Error> {
+        let association = self.association;
+        association.layout.write_length(self.bytes);
+        self.bytes[association.spi_field()].copy_from_slice(&association.spi.to_be_bytes());
+        association.counting.write(counter, &mut self.bytes[association.counter_fields()]);
+        self.bytes[association.pad_length_field()].fill(0);
+        self.run(engine, Operation::Seal, &association.counting.iv(counter))?;
+        if association.layout.frame_check {
+            let (covered, check) = self.bytes.split_at_mut(self.bytes.len() - FRAME_CHECK_SIZE);
+            check.copy_from_slice(&frame_check(covered));
+        }
+        Ok(())
+    }
+
+    /// Verifies the MAC and decrypts.
+    pub fn open(&mut self, engine: &Engine, iv: &[u8]) -> Result<(), Error> {
+        self.run(engine, Operation::Open, iv)
+    }
+
+    /// Takes back what [`Self::open`] decrypted.
+    pub fn withhold(&mut self) {
+        if self.association.algorithm.encrypts() {
+            self.bytes[self.data.clone()].fill(0);
+        }
+    }
+
+    pub fn into_opened(self, counter: Option<u64>) -> Opened<'frame> {
+        let Association { layout, mac_size, .. } = self.association;
+        let ocf = &self.bytes[self.data.end + mac_size..][..layout.ocf_size()];
+        let header = &self.bytes[..layout.header_size()];
+        Opened { header, data: &self.bytes[self.data], ocf, counter }
+    }
+
+    /// The headers are masked where they lie and then put back, so that without encryption they and
+    /// the data are one slice, and the data is never copied.
+    fn run(&mut self, engine: &Engine, operation: Operation, iv: &[u8]) -> Result<(), Error> {
+        let Association { algorithm, mask, mac_size, .. } = self.association;
+        let headers = &mut self.bytes[..self.data.start];
+        let saved = &mut [0; MAX_HEADERS_SIZE][..headers.len()];
+        saved.copy_from_slice(headers);
+        headers.iter_mut().zip(mask).for_each(|(byte, mask)| *byte &= mask);
+
+        let (covered, trailer) = self.bytes.split_at_mut(self.data.end);
+        let text_start = if algorithm.encrypts() { self.data.start } else { self.data.end };
+        let (ad, text) = covered.split_at_mut(text_start);
+        let result =
+            engine.run(operation, Message { iv, ad, text, mac: &mut trailer[..*mac_size] });
+        self.bytes[..saved.len()].copy_from_slice(saved);
+        result
+    }
+}
