@@ -21,7 +21,9 @@ extern crate alloc;
 extern crate std;
 
 pub mod framing;
+pub mod hash;
 pub mod link;
+pub mod mac;
 pub mod random;
 pub mod raw;
 pub mod scheme;

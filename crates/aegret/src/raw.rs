@@ -28,6 +28,7 @@
 //! ```
 
 use aegret_schemes::aegis::{self, Mac};
+use aegret_schemes::{ascon, sparkle};
 
 pub use aegret_schemes::batch::{Opening, Sealing};
 pub use aegret_schemes::{Aead, Buffer, Cipher, Sealer, UnverifiedOpener};
@@ -38,7 +39,17 @@ pub mod algorithm {
         Aegis128, Aegis128L, Aegis128X2, Aegis128X4, Aegis256, Aegis256X2, Aegis256X4,
     };
     pub use aegret_schemes::aegis::{Mac as AegisMac, Variant as AegisVariant};
+    pub use aegret_schemes::ascon::AsconAead128;
+    pub use aegret_schemes::sparkle::{
+        Schwaemm128_128, Schwaemm192_192, Schwaemm256_128, Schwaemm256_256,
+    };
     pub use aegret_schemes::{Algorithm, Bytes, Incremental};
+}
+
+/// The bare permutations, for building and studying schemes. **Alone they protect nothing.**
+pub mod permutation {
+    pub use aegret_schemes::ascon::ascon;
+    pub use aegret_schemes::sparkle::{alzette, alzette_inverse, sparkle, sparkle_inverse};
 }
 
 /// AEGIS-128, with a key and a nonce of 16 bytes.
@@ -55,6 +66,17 @@ pub type Aegis256 = Aead<aegis::Aegis256, 16>;
 pub type Aegis256X2 = Aead<aegis::Aegis256X2, 16>;
 /// AEGIS-256X4, with a key and a nonce of 32 bytes. `with_tag_size::<32>()` gives the long tag.
 pub type Aegis256X4 = Aead<aegis::Aegis256X4, 16>;
+
+/// Ascon-AEAD128, with a key and a nonce of 16 bytes. `with_tag_size` shortens the tag, down to 8.
+pub type AsconAead128 = Aead<ascon::AsconAead128, 16>;
+/// Schwaemm128-128, with a key, a nonce and a tag of 16 bytes.
+pub type Schwaemm128_128 = Aead<sparkle::Schwaemm128_128, 16>;
+/// Schwaemm192-192, with a key, a nonce and a tag of 24 bytes.
+pub type Schwaemm192_192 = Aead<sparkle::Schwaemm192_192, 24>;
+/// Schwaemm256-128, with a key and a tag of 16 bytes, and a nonce of 32.
+pub type Schwaemm256_128 = Aead<sparkle::Schwaemm256_128, 16>;
+/// Schwaemm256-256, with a key, a nonce and a tag of 32 bytes.
+pub type Schwaemm256_256 = Aead<sparkle::Schwaemm256_256, 32>;
 
 /// AEGIS-MAC on AEGIS-128L, with a tag of 16 or 32 bytes.
 pub type Aegis128LMac<const TAG: usize> = Mac<aegis::Aegis128L, TAG>;

@@ -1,6 +1,6 @@
 //! The table of authenticated ciphers.
 
-use aegret_schemes::{aegis, same_name};
+use aegret_schemes::{aegis, ascon, same_name, sparkle};
 
 use crate::{Error, Scheme};
 
@@ -32,6 +32,16 @@ table! {
     AEGIS_256X4 = aegis::Aegis256X4;
     /// AEGIS-128: the CAESAR winner, for systems that already use it.
     AEGIS_128 = aegis::Aegis128;
+    /// Ascon-AEAD128: NIST's standard for small devices.
+    ASCON_AEAD128 = ascon::AsconAead128;
+    /// Schwaemm128-128: the smallest state of its family.
+    SCHWAEMM128_128 = sparkle::Schwaemm128_128;
+    /// Schwaemm192-192: a 192-bit key, nonce and tag.
+    SCHWAEMM192_192 = sparkle::Schwaemm192_192;
+    /// Schwaemm256-128: the primary member of its family, and the fastest.
+    SCHWAEMM256_128 = sparkle::Schwaemm256_128;
+    /// Schwaemm256-256: a 256-bit key, nonce and tag.
+    SCHWAEMM256_256 = sparkle::Schwaemm256_256;
     #[cfg(feature = "aes-gcm")]
     /// AES-128-GCM, where a rule demands it.
     AES_128_GCM = crate::gcm::Aes128Gcm;

@@ -22,6 +22,9 @@ pub enum Error {
     /// The message is longer than the scheme allows.
     #[error("the message is too long for this scheme")]
     TooLong,
+    /// The customization is longer than the hash allows, or the hash takes none.
+    #[error("the customization is too long for this hash")]
+    CustomizationSize,
     /// No scheme has this name.
     #[error("no scheme has this name")]
     UnknownScheme,

@@ -12,18 +12,26 @@
 extern crate alloc;
 
 pub mod aegis;
+pub mod ascon;
 pub mod batch;
+pub mod hash;
+pub mod siphash;
+pub mod sparkle;
 
 mod algorithm;
 mod attached;
 mod backend;
 mod buffer;
 mod cipher;
+mod duplex;
 mod error;
 mod incremental;
 mod name;
 #[cfg(feature = "aead")]
 mod rustcrypto;
+#[cfg(feature = "digest")]
+mod rustcrypto_digest;
+mod saved;
 mod scheme;
 mod self_test;
 mod typed;

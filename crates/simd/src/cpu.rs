@@ -1,6 +1,6 @@
 //! Detection and dispatch.
 
-use crate::{AesKernel, native};
+use crate::{AesKernel, Word, WordKernel, native};
 
 /// A set of instructions that a back end needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -9,6 +9,8 @@ pub enum Level {
     VaesAvx512,
     /// x86-64: VAES on 256-bit registers.
     VaesAvx2,
+    /// x86-64: AES-NI, and AVX2 for words.
+    AesniAvx2,
     /// x86-64: AES-NI in its three-operand encoding.
     AesniAvx,
     /// x86-64: AES-NI.
@@ -24,6 +26,7 @@ impl Level {
     pub const ALL: &[Level] = &[
         Level::VaesAvx512,
         Level::VaesAvx2,
+        Level::AesniAvx2,
         Level::AesniAvx,
         Level::AesniSse,
         Level::ArmCrypto,
@@ -35,6 +38,7 @@ impl Level {
         match self {
             Level::VaesAvx512 => "vaes-avx512",
             Level::VaesAvx2 => "vaes-avx2",
+            Level::AesniAvx2 => "aesni-avx2",
             Level::AesniAvx => "aesni-avx",
             Level::AesniSse => "aesni-sse",
             Level::ArmCrypto => "arm-crypto",
@@ -77,5 +81,23 @@ impl Cpu {
     #[inline(always)]
     pub fn run_aes<K: AesKernel>(self, kernel: K) -> K::Output {
         native::run_aes(self, kernel)
+    }
+
+    /// How many messages a [`WordKernel`] on words of type `W` takes; 1 if this level runs none.
+    #[inline]
+    pub fn word_lanes<W: Word>(self) -> usize {
+        native::word_lanes::<W>(self)
+    }
+
+    /// Runs a kernel in this level's registers. May panic unless it has [lanes](Self::word_lanes).
+    #[inline(always)]
+    pub fn run_words<K: WordKernel>(self, kernel: K) {
+        native::run_words(self, kernel);
+    }
+
+    /// Runs work on plain words with this level's instructions. Mark it `#[inline(always)]`.
+    #[inline(always)]
+    pub fn run_scalar<T>(self, work: impl FnOnce() -> T) -> T {
+        native::run_scalar(self, work)
     }
 }

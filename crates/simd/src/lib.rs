@@ -3,6 +3,8 @@
 //! A scheme is a kernel, generic over an [`AesCpu`]. A [`Cpu`], which only detection can make,
 //! runs it with the matching instructions enabled. Vectors can be made only from a processor's
 //! token, so holding one proves that its instructions exist, and every operation is safe.
+//! A scheme built on 32- or 64-bit words is generic over [`Words`] instead: plain words for one
+//! message, and in a [`WordKernel`] a [`Vector`] with a lane for each of several.
 //!
 //! Everything beneath a kernel must be `#[inline(always)]`, closures too. A function that is not
 //! inlined is compiled without the instructions, and each intrinsic in it becomes a call: still
@@ -39,8 +41,11 @@ macro_rules! operator {
 mod blocks;
 mod cpu;
 mod pair;
-mod partial;
+pub mod partial;
 mod portable;
+mod twice;
+mod vector;
+mod words;
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 #[path = "arm/mod.rs"]
@@ -59,3 +64,6 @@ pub use blocks::{AesCpu, AesKernel, Blocks, Halves};
 pub use cpu::{Cpu, Level};
 pub use pair::Pair;
 pub use portable::Portable;
+pub use twice::Twice;
+pub use vector::{Row, Vector};
+pub use words::{Register, Word, WordKernel, Words};

@@ -4,6 +4,10 @@ mod aegis;
 mod aegis_peer;
 mod every_scheme;
 mod gcm;
+mod hashes;
 mod key;
+mod lightweight;
+mod macs;
+mod nist_files;
 #[cfg(feature = "aead")]
 mod rustcrypto;

@@ -1,9 +1,11 @@
 //! AArch64 with the cryptographic extension.
 
 mod block;
+mod words;
 
 use crate::{AesCpu, AesKernel, Cpu, Level, Pair, portable};
 use block::Block;
+pub use words::{run_scalar, run_words, word_lanes};
 
 cpufeatures::new!(has_aes, "aes");
 

@@ -1,10 +1,14 @@
 //! x86-64: one token and one entry point for each level.
 
+mod avx2;
+mod avx512;
+mod words;
 mod xmm;
 mod ymm;
 mod zmm;
 
 use crate::{AesCpu, AesKernel, Cpu, Level, Pair, portable};
+pub use words::{run_scalar, run_words, word_lanes};
 use xmm::Xmm;
 use ymm::Ymm;
 use zmm::Zmm;
@@ -12,17 +16,20 @@ use zmm::Zmm;
 // Enabling a feature lets the compiler use all that it implies, so those are checked too.
 cpufeatures::new!(has_aesni, "aes", "ssse3", "sse4.1");
 cpufeatures::new!(has_avx, "sse4.2", "avx");
-cpufeatures::new!(has_vaes, "avx2", "vaes", "bmi2");
+cpufeatures::new!(has_avx2, "avx2", "bmi1", "bmi2");
+cpufeatures::new!(has_vaes, "vaes");
 cpufeatures::new!(has_avx512, "fma", "avx512f", "avx512vl", "avx512bw");
 
 #[inline]
 pub fn supports(level: Level) -> bool {
     let avx = || has_aesni::get() && has_avx::get();
+    let avx2 = || avx() && has_avx2::get();
     match level {
         Level::AesniSse => has_aesni::get(),
         Level::AesniAvx => avx(),
-        Level::VaesAvx2 => avx() && has_vaes::get(),
-        Level::VaesAvx512 => avx() && has_vaes::get() && has_avx512::get(),
+        Level::AesniAvx2 => avx2(),
+        Level::VaesAvx2 => avx2() && has_vaes::get(),
+        Level::VaesAvx512 => avx2() && has_vaes::get() && has_avx512::get(),
         _ => false,
     }
 }
@@ -82,7 +89,7 @@ pub fn run_aes<K: AesKernel>(cpu: Cpu, kernel: K) -> K::Output {
         match cpu.level() {
             Level::VaesAvx512 => vaes_avx512(kernel),
             Level::VaesAvx2 => vaes_avx2(kernel),
-            Level::AesniAvx => aesni_avx(kernel),
+            Level::AesniAvx2 | Level::AesniAvx => aesni_avx(kernel),
             Level::AesniSse => aesni_sse(kernel),
             _ => portable::run_aes(kernel),
         }

@@ -4,6 +4,9 @@
 
 pub mod aegis;
 pub mod aes;
+pub mod ascon;
+pub mod siphash;
+pub mod sparkle;
 
 /// The inputs of an authenticated cipher.
 #[derive(Clone, Debug, Default)]
@@ -22,5 +25,9 @@ pub struct Input {
 
 /// Ciphertext and tag under the scheme with this name, if there is a reference for it.
 pub fn seal(scheme: &str, input: &Input) -> Option<Vec<u8>> {
-    aegis::Variant::by_name(scheme).map(|variant| variant.seal(input))
+    match scheme {
+        "ascon-aead128" => Some(ascon::seal(input)),
+        _ if scheme.starts_with("schwaemm") => Some(sparkle::seal(input)),
+        _ => aegis::Variant::by_name(scheme).map(|variant| variant.seal(input)),
+    }
 }

@@ -1,0 +1,69 @@
+//! Hash tables that outsiders cannot flood with collisions.
+
+use core::fmt;
+use core::hash::BuildHasher;
+
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+use super::SipHasher;
+use crate::Error;
+use crate::random::Random;
+
+/// A secret key for a hash table, which then uses SipHash-`C`-`D`. It is wiped when dropped.
+///
+/// ```
+/// use std::collections::HashMap;
+///
+/// use aegret::mac::SipBuildHasher;
+///
+/// let mut sessions: HashMap<&str, u32, SipBuildHasher> = HashMap::default();
+/// sessions.insert("sensor-17", 4);
+/// assert_eq!(sessions["sensor-17"], 4);
+/// ```
+#[derive(Clone)]
+pub struct SipBuildHasher<const C: usize = 2, const D: usize = 4>(Zeroizing<[u8; 16]>);
+
+impl<const C: usize, const D: usize> SipBuildHasher<C, D> {
+    /// A random key.
+    #[cfg(feature = "getrandom")]
+    pub fn generate() -> Result<Self, Error> {
+        Self::generate_with(&mut crate::random::System)
+    }
+
+    /// A key from the caller's source of randomness.
+    pub fn generate_with(random: &mut impl Random) -> Result<Self, Error> {
+        let mut key = Zeroizing::new([0; 16]);
+        random.fill(&mut *key)?;
+        Ok(SipBuildHasher(key))
+    }
+
+    /// This key, which must be random and stay secret.
+    pub fn from_key(key: &[u8; 16]) -> Self {
+        SipBuildHasher(Zeroizing::new(*key))
+    }
+}
+
+/// A random key. Panics if the operating system has no random bytes; [`Self::generate`] does not.
+#[cfg(feature = "getrandom")]
+impl<const C: usize, const D: usize> Default for SipBuildHasher<C, D> {
+    fn default() -> Self {
+        Self::generate().expect("a hash table needs a random key")
+    }
+}
+
+impl<const C: usize, const D: usize> BuildHasher for SipBuildHasher<C, D> {
+    type Hasher = SipHasher<C, D>;
+
+    #[inline]
+    fn build_hasher(&self) -> SipHasher<C, D> {
+        SipHasher::new(&self.0)
+    }
+}
+
+impl<const C: usize, const D: usize> ZeroizeOnDrop for SipBuildHasher<C, D> {}
+
+impl<const C: usize, const D: usize> fmt::Debug for SipBuildHasher<C, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SipBuildHasher<{C}, {D}> {{ .. }}")
+    }
+}

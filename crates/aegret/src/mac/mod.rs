@@ -1,0 +1,165 @@
+//! Authentication without encryption: SipHash for short inputs, AEGIS-MAC for long ones.
+//!
+//! SipHash has its types here, and AEGIS-MAC in [`raw`](crate::raw). [`Mac`] runs any of them,
+//! chosen at run time from [`ALL`] or [`by_name`].
+//!
+//! ```
+//! use aegret::mac::{self, Mac, SipHash24};
+//!
+//! let key = [7; 16];
+//! let tag: [u8; 8] = SipHash24::tag(&key, b"a short message");
+//!
+//! let mut check = Mac::new(mac::by_name("SipHash-2-4")?, &key, &[], tag.len())?;
+//! check.update(b"a short message");
+//! check.verify(&tag)?;
+//! # Ok::<(), aegret::Error>(())
+//! ```
+
+mod build_hasher;
+mod table;
+
+use core::fmt;
+
+use aegret_schemes::same_name;
+pub use aegret_schemes::siphash::{SipHash, SipHasher};
+pub use build_hasher::SipBuildHasher;
+use table::State;
+pub use table::*;
+
+use crate::{Backend, Error};
+
+/// SipHash-2-4, the designers' choice, with a tag of 8 or 16 bytes.
+pub type SipHash24<const TAG: usize> = SipHash<2, 4, TAG>;
+/// SipHash-4-8, the designers' conservative choice, with a tag of 8 or 16 bytes.
+pub type SipHash48<const TAG: usize> = SipHash<4, 8, TAG>;
+/// SipHash-1-3, for hash tables only, with a tag of 8 or 16 bytes.
+pub type SipHash13<const TAG: usize> = SipHash<1, 3, TAG>;
+
+/// A MAC without a key. [`Mac::new`] gives it one.
+pub struct Function {
+    name: &'static str,
+    key_size: usize,
+    nonce_size: usize,
+    tag_sizes: &'static [usize],
+    begin: Begin,
+}
+
+/// Takes a key, a nonce and the size of the tag.
+type Begin = fn(Backend, &[u8], &[u8], usize) -> Result<State, Error>;
+
+impl Function {
+    /// The name, such as `siphash-2-4`. An AEGIS-MAC has the name of its cipher.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The size of a key in bytes.
+    pub const fn key_size(&self) -> usize {
+        self.key_size
+    }
+
+    /// The size of a nonce in bytes; 0 if the function takes none.
+    pub const fn nonce_size(&self) -> usize {
+        self.nonce_size
+    }
+
+    /// The default size of a tag in bytes.
+    pub const fn tag_size(&self) -> usize {
+        self.tag_sizes[0]
+    }
+
+    /// Every size that a tag can have, the default first.
+    pub const fn tag_sizes(&self) -> &'static [usize] {
+        self.tag_sizes
+    }
+}
+
+/// The function with this name. Letter case, `-` and `_` do not matter.
+pub fn by_name(name: &str) -> Result<&'static Function, Error> {
+    let named = |function: &&Function| same_name(function.name, name);
+    ALL.iter().copied().find(named).ok_or(Error::UnknownScheme)
+}
+
+/// A MAC in progress, of a [`Function`] chosen at run time. It is wiped when dropped.
+#[derive(Clone)]
+pub struct Mac {
+    function: &'static Function,
+    tag_size: usize,
+    state: State,
+}
+
+impl Mac {
+    /// Begins a MAC on the [current](Backend::current) back end. SipHash takes an empty nonce.
+    pub fn new(
+        function: &'static Function,
+        key: &[u8],
+        nonce: &[u8],
+        tag_size: usize,
+    ) -> Result<Mac, Error> {
+        Self::on_backend(Backend::current(), function, key, nonce, tag_size)
+    }
+
+    /// Begins a MAC on a chosen back end.
+    pub fn on_backend(
+        backend: Backend,
+        function: &'static Function,
+        key: &[u8],
+        nonce: &[u8],
+        tag_size: usize,
+    ) -> Result<Mac, Error> {
+        Ok(Mac { function, tag_size, state: (function.begin)(backend, key, nonce, tag_size)? })
+    }
+
+    /// The function.
+    pub fn function(&self) -> &'static Function {
+        self.function
+    }
+
+    /// The size of the tag in bytes.
+    pub fn tag_size(&self) -> usize {
+        self.tag_size
+    }
+
+    /// Takes the next piece of data.
+    pub fn update(&mut self, data: &[u8]) {
+        self.state.update(data);
+    }
+
+    /// Fills `tag`. To check one, call [`Self::verify`], which takes constant time.
+    pub fn finish_into(self, tag: &mut [u8]) -> Result<(), Error> {
+        self.state.finish_into(tag)
+    }
+
+    /// Says whether `tag` belongs to the data. One of another size does not.
+    pub fn verify(self, tag: &[u8]) -> Result<(), Error> {
+        self.state.verify(tag)
+    }
+}
+
+impl zeroize::ZeroizeOnDrop for Mac {}
+
+impl fmt::Debug for Mac {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Mac").field("function", self.function).finish_non_exhaustive()
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Function) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Function {}
+
+impl fmt::Display for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,196 @@
+//! What Ascon-AEAD128 and Schwaemm share: a permutation whose outer part is the keystream, and
+//! which takes in the plaintext a block at a time.
+//!
+//! A scheme implements [`Duplex`] once, for any [`Words`]. `single` runs it on plain words, and
+//! `lanes` on vectors with a message in each lane.
+
+pub mod lanes;
+pub mod single;
+
+use aegret_simd::{Row, Word, Words};
+
+use crate::{Buffer, Direction};
+
+/// The words of a key, a nonce, a tag or a block of data, and then some that mean nothing.
+pub type Block<V> = [V; 8];
+
+/// The two inputs of a message, in their order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Ad,
+    Text,
+}
+
+/// The steps of a scheme. Mark them `#[inline(always)]`.
+pub trait Duplex: 'static {
+    type Word: Word;
+    /// An array of words, the outer part first.
+    type State<V: Words<Self::Word>>: Copy + AsRef<[V]> + AsMut<[V]>;
+
+    /// The bytes in a key, and in a whole tag.
+    const KEY_SIZE: usize;
+    /// The bytes in a block, and in a nonce.
+    const RATE: usize;
+    /// The byte that follows the data in a block that is not full.
+    const PADDING: u8;
+    /// Whether the text always ends with padding, and so does any associated data. Otherwise a
+    /// last block may be full, and an empty text has none.
+    const ALWAYS_PADS: bool;
+
+    /// A state with `word` everywhere.
+    fn filled<V: Words<Self::Word>>(word: V) -> Self::State<V>;
+
+    fn start<V: Words<Self::Word>>(key: &Block<V>, nonce: &Block<V>) -> Self::State<V>;
+
+    /// Takes a block of associated data or plaintext that is not the last.
+    fn absorb<V: Words<Self::Word>>(state: &mut Self::State<V>, block: &Block<V>);
+
+    /// Takes the last block of a phase. `full` is all ones if that has no padding, or else zero.
+    fn absorb_last<V: Words<Self::Word>>(
+        state: &mut Self::State<V>,
+        phase: Phase,
+        block: &Block<V>,
+        full: V,
+        key: &Block<V>,
+    );
+
+    /// Comes between the phases, even if they are empty.
+    #[inline(always)]
+    fn separate<V: Words<Self::Word>>(_: &mut Self::State<V>) {}
+}
+
+/// The tag: the end of the state XOR the key.
+#[inline(always)]
+fn tag<D: Duplex, V: Words<D::Word>>(state: &D::State<V>, key: &Block<V>) -> Block<V> {
+    let (state, mut tag) = (state.as_ref(), *key);
+    for (i, word) in state[state.len() - D::KEY_SIZE / D::Word::BYTES..].iter().enumerate() {
+        tag[i] = tag[i] ^ *word;
+    }
+    tag
+}
+
+/// `input` XOR the outer part of the state.
+#[inline(always)]
+fn crypt<D: Duplex, V: Words<D::Word>>(state: &D::State<V>, input: &Block<V>) -> Block<V> {
+    let mut output = *input;
+    for (i, word) in state.as_ref()[..D::RATE / D::Word::BYTES].iter().enumerate() {
+        output[i] = output[i] ^ *word;
+    }
+    output
+}
+
+/// How many of a phase's `size` bytes come before its last block.
+#[inline(always)]
+fn before_last<D: Duplex>(size: usize) -> usize {
+    size.saturating_sub(usize::from(!D::ALWAYS_PADS)) / D::RATE * D::RATE
+}
+
+/// Whether a phase of `size` bytes has a last block.
+#[inline(always)]
+fn has_last<D: Duplex>(phase: Phase, size: usize) -> bool {
+    size > 0 || D::ALWAYS_PADS && phase == Phase::Text
+}
+
+/// Encrypts or decrypts part of a block, and puts its plaintext in the place of its keystream.
+#[inline(always)]
+fn crypt_bytes(keystream: &mut [u8], direction: Direction, mut text: Buffer<'_>) {
+    for (i, byte) in keystream[..text.len()].iter_mut().enumerate() {
+        let input = text.input()[i];
+        let output = input ^ *byte;
+        text.output()[i] = output;
+        *byte = if direction == Direction::Seal { input } else { output };
+    }
+}
+
+/// Up to a row of bytes, padded.
+#[inline(always)]
+fn padded<D: Duplex>(bytes: &[u8]) -> Row {
+    let mut row = Row::default();
+    row[..bytes.len()].copy_from_slice(bytes);
+    if let Some(next) = row.get_mut(bytes.len()) {
+        *next = D::PADDING;
+    }
+    row
+}
+
+/// Makes a public algorithm of a [`Duplex`]. Its code is compiled once, in this crate.
+macro_rules! algorithm {
+    ($type:ident, $duplex:ty, $info:expr, $costs:expr) => {
+        const _: () = {
+            use $crate::batch::{Lane, LaneCosts};
+            use $crate::duplex::single::{self, Progress};
+            use $crate::duplex::{Duplex, lanes};
+            use $crate::{Algorithm, Backend, Buffer, Direction, Error, Incremental, Info};
+
+            impl Algorithm for $type {
+                type Key = [u8; <$duplex>::KEY_SIZE];
+                type Nonce = [u8; <$duplex>::RATE];
+
+                const INFO: Info = $info;
+
+                #[inline(never)]
+                fn seal(
+                    backend: Backend,
+                    key: &Self::Key,
+                    nonce: &Self::Nonce,
+                    ad: &[u8],
+                    text: &mut Buffer<'_>,
+                    tag: &mut [u8],
+                ) {
+                    single::seal::<$duplex>(backend, key, nonce, ad, text, tag);
+                }
+
+                #[inline(never)]
+                fn open(
+                    backend: Backend,
+                    key: &Self::Key,
+                    nonce: &Self::Nonce,
+                    ad: &[u8],
+                    text: &mut Buffer<'_>,
+                    tag: &[u8],
+                ) -> Result<(), Error> {
+                    single::open::<$duplex>(backend, key, nonce, ad, text, tag)
+                }
+
+                fn lane_costs(backend: Backend) -> Option<LaneCosts> {
+                    lanes::costs::<$duplex>(backend, $costs)
+                }
+
+                #[inline(never)]
+                fn crypt_lanes(
+                    backend: Backend,
+                    direction: Direction,
+                    group: &mut [Lane<'_, '_>],
+                    _: usize,
+                ) {
+                    backend.cpu().run_words(lanes::Group::<$duplex>::new(direction, group));
+                }
+            }
+
+            impl Incremental for $type {
+                type Progress = Progress;
+
+                #[inline(never)]
+                fn start(
+                    backend: Backend,
+                    key: &Self::Key,
+                    nonce: &Self::Nonce,
+                    ad: &[u8],
+                ) -> Progress {
+                    Progress::start::<$duplex>(backend, key, nonce, ad)
+                }
+
+                #[inline(never)]
+                fn update(progress: &mut Progress, direction: Direction, text: Buffer<'_>) {
+                    progress.update::<$duplex>(direction, text);
+                }
+
+                #[inline(never)]
+                fn finish(progress: &mut Progress, tag: &mut [u8]) {
+                    progress.finish::<$duplex>(tag);
+                }
+            }
+        };
+    };
+}
+pub(crate) use algorithm;

@@ -1,0 +1,190 @@
+//! One message, in one call or in pieces. The state waits in memory between its three stages.
+
+use aegret_simd::{Cpu, Row, Word};
+
+use super::{Block, Duplex, Phase, before_last, crypt, crypt_bytes, has_last, padded, tag};
+use crate::saved::{self, Saved};
+use crate::{Backend, Buffer, Direction, Error, verify, wipe};
+
+#[inline(always)]
+pub fn seal<D: Duplex>(
+    backend: Backend,
+    key: &[u8],
+    nonce: &[u8],
+    ad: &[u8],
+    text: &mut Buffer<'_>,
+    tag: &mut [u8],
+) {
+    let mut progress = Progress::new(backend, key);
+    progress.begin::<D>(nonce, ad);
+    progress.crypt_from_edge::<D>(Direction::Seal, text.reborrow());
+    progress.finish::<D>(tag);
+}
+
+#[inline(always)]
+pub fn open<D: Duplex>(
+    backend: Backend,
+    key: &[u8],
+    nonce: &[u8],
+    ad: &[u8],
+    text: &mut Buffer<'_>,
+    tag: &[u8],
+) -> Result<(), Error> {
+    let mut progress = Progress::new(backend, key);
+    progress.begin::<D>(nonce, ad);
+    progress.crypt_from_edge::<D>(Direction::Open, text.reborrow());
+    let computed = &mut Row::default()[..tag.len()];
+    progress.finish::<D>(computed);
+    verify::message(computed, tag, text)
+}
+
+/// A message in progress.
+pub struct Progress {
+    cpu: Cpu,
+    state: Saved,
+    key: Row,
+    /// What may be the last block: `filled` bytes of plaintext, then the keystream of the rest.
+    pending: Row,
+    filled: usize,
+}
+
+impl Progress {
+    #[inline(always)]
+    pub fn start<D: Duplex>(backend: Backend, key: &[u8], nonce: &[u8], ad: &[u8]) -> Self {
+        let mut progress = Self::new(backend, key);
+        progress.begin::<D>(nonce, ad);
+        progress
+    }
+
+    #[inline(always)]
+    pub fn update<D: Duplex>(&mut self, direction: Direction, mut text: Buffer<'_>) {
+        if self.filled > 0 {
+            let head = text.take_front(D::RATE - self.filled);
+            let begun = self.filled;
+            self.filled += head.len();
+            crypt_bytes(&mut self.pending[begun..], direction, head);
+            if text.is_empty() && before_last::<D>(self.filled) == 0 {
+                return;
+            }
+            // Sealing the plaintext again moves the state on as either direction would have.
+            let block = Buffer::from(&mut self.pending[..D::RATE]);
+            crypt_blocks::<D>(self.cpu, &mut self.state, Direction::Seal, block);
+        }
+        self.crypt_from_edge::<D>(direction, text);
+    }
+
+    #[inline(never)]
+    pub fn finish<D: Duplex>(&mut self, out: &mut [u8]) {
+        self.pending = padded::<D>(&self.pending[..self.filled]);
+        self.cpu.run_scalar(
+            #[inline(always)]
+            || {
+                let (mut state, key) = (restore::<D>(&self.state), words(&self.key, D::KEY_SIZE));
+                if has_last::<D>(Phase::Text, self.filled) {
+                    let (last, full) = (words(&self.pending, D::RATE), full::<D>(self.filled));
+                    D::absorb_last(&mut state, Phase::Text, &last, full, &key);
+                }
+                let tag = tag::<D, _>(&state, &key);
+                saved::store(&tag[..D::KEY_SIZE / D::Word::BYTES], &mut self.pending);
+            },
+        );
+        out.copy_from_slice(&self.pending[..out.len()]);
+    }
+
+    #[inline(always)]
+    fn new(backend: Backend, key: &[u8]) -> Self {
+        let (cpu, row) = (backend.cpu(), Row::default());
+        let mut progress = Progress { cpu, state: [0; _], key: row, pending: row, filled: 0 };
+        progress.key[..key.len()].copy_from_slice(key);
+        progress
+    }
+
+    /// Runs everything that comes before the text.
+    #[inline(never)]
+    fn begin<D: Duplex>(&mut self, nonce: &[u8], ad: &[u8]) {
+        self.cpu.run_scalar(
+            #[inline(always)]
+            || {
+                let key = words(&self.key, D::KEY_SIZE);
+                let mut state = D::start(&key, &words(nonce, D::RATE));
+                if has_last::<D>(Phase::Ad, ad.len()) {
+                    let (blocks, last) = ad.split_at(before_last::<D>(ad.len()));
+                    for block in blocks.chunks_exact(D::RATE) {
+                        D::absorb(&mut state, &words(block, D::RATE));
+                    }
+                    let block = words(&padded::<D>(last), D::RATE);
+                    D::absorb_last(&mut state, Phase::Ad, &block, full::<D>(last.len()), &key);
+                }
+                D::separate(&mut state);
+                saved::store(state.as_ref(), &mut self.state);
+            },
+        );
+    }
+
+    /// Takes text that starts a block, and holds back what may be the last one.
+    #[inline(always)]
+    fn crypt_from_edge<D: Duplex>(&mut self, direction: Direction, mut text: Buffer<'_>) {
+        let blocks = text.take_front(before_last::<D>(text.len()));
+        if !blocks.is_empty() {
+            crypt_blocks::<D>(self.cpu, &mut self.state, direction, blocks);
+        }
+        self.pending[..D::RATE].copy_from_slice(&self.state[..D::RATE]);
+        self.filled = text.len();
+        crypt_bytes(&mut self.pending, direction, text);
+    }
+}
+
+impl Drop for Progress {
+    #[inline]
+    fn drop(&mut self) {
+        wipe(&mut self.state);
+        wipe(&mut self.key);
+        wipe(&mut self.pending);
+    }
+}
+
+/// Encrypts or decrypts whole blocks, none of them the last.
+#[inline(never)]
+fn crypt_blocks<D: Duplex>(
+    cpu: Cpu,
+    saved: &mut Saved,
+    direction: Direction,
+    mut text: Buffer<'_>,
+) {
+    cpu.run_scalar(
+        #[inline(always)]
+        move || {
+            let mut state = restore::<D>(saved);
+            while text.len() >= D::RATE {
+                let mut block = text.take_front(D::RATE);
+                let input = words(block.input(), D::RATE);
+                let output = crypt::<D, _>(&state, &input);
+                saved::store(&output[..D::RATE / D::Word::BYTES], block.output());
+                let plaintext = if direction == Direction::Seal { input } else { output };
+                D::absorb(&mut state, &plaintext);
+            }
+            saved::store(state.as_ref(), saved);
+        },
+    );
+}
+
+#[inline(always)]
+fn restore<D: Duplex>(saved: &Saved) -> D::State<D::Word> {
+    let mut state = D::filled(D::Word::default());
+    saved::load(state.as_mut(), saved);
+    state
+}
+
+/// The words of the first `size` bytes.
+#[inline(always)]
+fn words<W: Word>(bytes: &[u8], size: usize) -> Block<W> {
+    let mut block = Block::default();
+    saved::load(&mut block[..size / W::BYTES], &bytes[..size]);
+    block
+}
+
+/// All ones if `size` bytes fill a block.
+#[inline(always)]
+fn full<D: Duplex>(size: usize) -> D::Word {
+    if size == D::RATE { !D::Word::default() } else { D::Word::default() }
+}

@@ -1,0 +1,58 @@
+//! Esch256, Esch384 and their extendable forms: sponges over Sparkle384 and Sparkle512.
+
+use aegret_simd::Cpu;
+
+use super::permutation::{big_steps, feistel_function, permute, slim_steps};
+use crate::hash::Function;
+use crate::saved::{self, Saved};
+
+const RATE: usize = 16;
+
+pub const ESCH256: Function = function::<12, false>("esch256");
+pub const ESCH384: Function = function::<16, false>("esch384");
+pub const XOESCH256: Function = function::<12, true>("xoesch256");
+pub const XOESCH384: Function = function::<16, true>("xoesch384");
+
+const fn function<const N: usize, const EXTENDABLE: bool>(name: &'static str) -> Function {
+    Function {
+        name,
+        output_size: 4 * N - RATE,
+        extendable: EXTENDABLE,
+        rate: RATE,
+        start: [0; _],
+        customization: None,
+        absorb: |cpu, state, blocks| absorb::<N>(cpu, state, blocks, slim_steps(N)),
+        absorb_last: absorb_last::<N, EXTENDABLE>,
+    }
+}
+
+#[inline(never)]
+fn absorb<const N: usize>(cpu: Cpu, saved: &mut Saved, blocks: &[u8], steps: u32) {
+    cpu.run_scalar(
+        #[inline(always)]
+        move || {
+            let mut state = [0_u32; N];
+            saved::load(&mut state, saved);
+            for block in blocks.chunks_exact(RATE) {
+                let mut words = [0; N];
+                saved::load(&mut words[..RATE / 4], block);
+                let mixed = feistel_function::<u32, N>(&words);
+                for i in 0..N / 2 {
+                    state[i] ^= mixed[i];
+                }
+                permute(&mut state, steps);
+            }
+            saved::store(&state, saved);
+        },
+    );
+}
+
+fn absorb_last<const N: usize, const EXTENDABLE: bool>(cpu: Cpu, state: &mut Saved, data: &[u8]) {
+    let mut last = [0; RATE + 1];
+    last[..data.len()].copy_from_slice(data);
+    last[data.len()] = 0x80;
+    let padding = if data.len() < RATE { 1 } else { 2 };
+    // The last byte of the left half.
+    state[2 * N - 1] ^= padding | u8::from(EXTENDABLE) << 2;
+    absorb::<N>(cpu, state, &last[..RATE], big_steps(N));
+}

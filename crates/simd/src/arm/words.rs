@@ -1,0 +1,130 @@
+//! Words in NEON registers, and the entry points for schemes built on them.
+
+use core::arch::aarch64::*;
+
+use crate::{Cpu, Level, Register, Twice, Word, WordKernel};
+
+/// Four lanes whatever the word: two 64-bit lanes alone would spend their time waiting for results.
+#[inline]
+pub fn word_lanes<W: Word>(cpu: Cpu) -> usize {
+    if cpu.level() == Level::Portable { 1 } else { 16 / W::BYTES * registers::<W>() }
+}
+
+const fn registers<W: Word>() -> usize {
+    W::BYTES / 4
+}
+
+#[inline(never)]
+pub fn run_words<K: WordKernel>(_: Cpu, kernel: K) {
+    // SAFETY: NEON is part of this target.
+    let zero = Neon(unsafe { vdupq_n_u32(0) });
+    if const { registers::<K::Word>() == 1 } {
+        kernel.run(zero);
+    } else {
+        kernel.run(Twice(zero, zero));
+    }
+}
+
+#[inline(always)]
+pub fn run_scalar<T>(_: Cpu, work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[derive(Clone, Copy)]
+struct Neon(uint32x4_t);
+
+impl Neon {
+    #[inline(always)]
+    fn wide(self) -> uint64x2_t {
+        // SAFETY: NEON is part of this target.
+        unsafe { vreinterpretq_u64_u32(self.0) }
+    }
+
+    #[inline(always)]
+    fn from_wide(words: uint64x2_t) -> Self {
+        // SAFETY: NEON is part of this target.
+        Neon(unsafe { vreinterpretq_u32_u64(words) })
+    }
+}
+
+operator!([] BitXor::bitxor for Neon, |a, b| {
+    // SAFETY: NEON is part of this target.
+    Neon(unsafe { veorq_u32(a.0, b.0) })
+});
+operator!([] BitAnd::bitand for Neon, |a, b| {
+    // SAFETY: NEON is part of this target.
+    Neon(unsafe { vandq_u32(a.0, b.0) })
+});
+
+impl Register for Neon {
+    const BLOCKS: usize = 1;
+
+    #[inline(always)]
+    fn load(self, bytes: &[u8], _: usize) -> Self {
+        let from = bytes[..16].as_ptr();
+        // SAFETY: 16 bytes are readable, and the load needs no alignment.
+        Neon(unsafe { vreinterpretq_u32_u8(vld1q_u8(from)) })
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8], _: usize) {
+        let to = bytes[..16].as_mut_ptr();
+        // SAFETY: 16 bytes are writable, and the store needs no alignment.
+        unsafe { vst1q_u8(to, vreinterpretq_u8_u32(self.0)) }
+    }
+
+    #[inline(always)]
+    fn splat<W: Word>(self, word: W) -> Self {
+        let word: u64 = word.into();
+        // SAFETY: NEON is part of this target.
+        unsafe {
+            match W::BYTES {
+                4 => Neon(vdupq_n_u32(word as u32)),
+                _ => Neon::from_wide(vdupq_n_u64(word)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add<W: Word>(self, other: Self) -> Self {
+        // SAFETY: NEON is part of this target.
+        unsafe {
+            match W::BYTES {
+                4 => Neon(vaddq_u32(self.0, other.0)),
+                _ => Neon::from_wide(vaddq_u64(self.wide(), other.wide())),
+            }
+        }
+    }
+
+    // A negative count shifts right. The compiler makes the counts immediates.
+    #[inline(always)]
+    fn rotate_right<W: Word>(self, bits: u32) -> Self {
+        let (right, left) = (-(bits as i32), 8 * W::BYTES as i32 - bits as i32);
+        // SAFETY: NEON is part of this target.
+        unsafe {
+            match (W::BYTES, bits) {
+                (4, 16) => Neon(vreinterpretq_u32_u16(vrev32q_u16(vreinterpretq_u16_u32(self.0)))),
+                (4, _) => Neon(vaddq_u32(
+                    vshlq_u32(self.0, vdupq_n_s32(left)),
+                    vshlq_u32(self.0, vdupq_n_s32(right)),
+                )),
+                _ => Neon::from_wide(vaddq_u64(
+                    vshlq_u64(self.wide(), vdupq_n_s64(left.into())),
+                    vshlq_u64(self.wide(), vdupq_n_s64(right.into())),
+                )),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn zip<W: Word>(self, other: Self) -> [Self; 2] {
+        let (a, b) = (self.wide(), other.wide());
+        // SAFETY: NEON is part of this target.
+        unsafe {
+            match W::BYTES {
+                4 => [Neon(vzip1q_u32(self.0, other.0)), Neon(vzip2q_u32(self.0, other.0))],
+                _ => [Neon::from_wide(vzip1q_u64(a, b)), Neon::from_wide(vzip2q_u64(a, b))],
+            }
+        }
+    }
+}
