@@ -1,5 +1,7 @@
 //! The plaintext of a chunk: data, fill if the data runs short, and a delimiter.
 
+use ctutils::{CtAssign, CtEq};
+
 use super::Broken;
 
 const MORE: u8 = 0;
@@ -43,6 +45,17 @@ pub fn decode(plaintext: &[u8]) -> Result<Content, Broken> {
 
 /// Where the trailing run of `fill` starts. It reads every byte, so that its time does not tell.
 fn size_before_run(body: &[u8], fill: u8) -> usize {
-    let ends = body.iter().enumerate().map(|(at, &byte)| (at as u32 + 1) * u32::from(byte != fill));
-    ends.fold(0, u32::max) as usize
+    let (words, tail) = body.as_chunks::<8>();
+    let mut last_word = [fill; 8];
+    last_word[..tail.len()].copy_from_slice(tail);
+
+    // The last word that is not all fill: where it starts, and which of its bits differ.
+    let (mut start, mut difference) = (0_u64, 0_u64);
+    for (at, word) in (0..).step_by(8).zip(words.iter().chain([&last_word])) {
+        let bits = u64::from_le_bytes(*word) ^ u64::from_le_bytes([fill; 8]);
+        let has_data = bits.ct_ne(&0);
+        start.ct_assign(&at, has_data);
+        difference.ct_assign(&bits, has_data);
+    }
+    start as usize + (0..8).map(|byte| usize::from(difference >> (8 * byte) != 0)).sum::<usize>()
 }

@@ -1,6 +1,7 @@
 //! What both ends agree on.
 
 use super::Error;
+use super::position::COUNTERS_SIZE;
 use crate::Scheme;
 
 const MAX_CHUNK_SIZE: usize = 1 << 20;
@@ -22,6 +23,9 @@ impl Format {
     pub const fn new(scheme: &'static Scheme, chunk_size: usize) -> Result<Format, Error> {
         if chunk_size == 0 || chunk_size > MAX_CHUNK_SIZE {
             return Err(Error::ChunkSize);
+        }
+        if scheme.nonce_size() < COUNTERS_SIZE {
+            return Err(Error::Scheme(crate::Error::NonceSize));
         }
         Ok(Format { scheme, chunk_size, max_message_size: DEFAULT_MESSAGE_LIMIT })
     }

@@ -4,6 +4,9 @@ use aegret_schemes::MAX_NONCE_SIZE;
 
 use super::Format;
 
+/// How much of a nonce the two counters take.
+pub const COUNTERS_SIZE: usize = 12;
+
 /// Which chunk of which message comes next.
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
@@ -26,7 +29,7 @@ impl Position {
     pub fn take_nonce(&mut self) -> [u8; MAX_NONCE_SIZE] {
         let mut nonce = [0; MAX_NONCE_SIZE];
         nonce[..4].copy_from_slice(&self.chunk.to_be_bytes());
-        nonce[4..12].copy_from_slice(&self.message.to_be_bytes());
+        nonce[4..COUNTERS_SIZE].copy_from_slice(&self.message.to_be_bytes());
         self.chunk += 1;
         self.chunks_left -= 1;
         nonce

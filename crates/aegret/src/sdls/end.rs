@@ -107,6 +107,15 @@ impl<L: Ledger> End<L> {
     }
 }
 
+#[cfg(feature = "std")]
+impl From<End<store::Ephemeral>> for End<store::FileLedger> {
+    fn from(End { association, engine, enabled, state }: End<store::Ephemeral>) -> Self {
+        let State { ledger: _, owner, next, bound, step, end, generation, has_key } = state;
+        let state = State { ledger: None, owner, next, bound, step, end, generation, has_key };
+        End { association, engine, enabled, state }
+    }
+}
+
 impl<L: Ledger> State<L> {
     /// Marks `counter`, and all below it, as used. A failure changes nothing.
     pub fn spend(&mut self, counter: u64) -> Result<(), Error> {
@@ -194,6 +203,14 @@ macro_rules! shared_calls {
             /// replays. Clear associations have no counter, and need no more than this.
             pub fn ephemeral(association: &Association, key: &[u8]) -> Result<Self, Error> {
                 End::ephemeral(Role::$end, association, key).map($end)
+            }
+        }
+
+        /// So that one variable can hold an end of either kind. The end stays ephemeral.
+        #[cfg(feature = "std")]
+        impl From<$end<$crate::store::Ephemeral>> for $end<$crate::store::FileLedger> {
+            fn from(end: $end<$crate::store::Ephemeral>) -> Self {
+                $end(end.0.into())
             }
         }
 

@@ -21,6 +21,15 @@ fn every_scheme_carries_every_size_across_batches() {
     }
 }
 
+#[test]
+fn the_fill_is_found_wherever_it_starts() {
+    let (mut sender, mut receiver) = ends(Format::new(AEGIS_128L, 35).unwrap());
+    let messages: Vec<_> =
+        (1..=35).flat_map(|size| [0, 1, 0x80].map(|byte| vec![byte; size])).collect();
+    let stream = stream(&mut sender, &messages);
+    assert_eq!(deliver(&mut receiver, [&stream[..]]), (messages, Ok(())));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(6),

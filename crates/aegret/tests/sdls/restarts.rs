@@ -1,7 +1,7 @@
 //! Counters across crashes, clean stops and failing stores.
 
 use aegret::sdls::SessionKey;
-use aegret::store::{self, FileStore, Identity, Store};
+use aegret::store::{self, FileLedger, FileStore, Identity, Store};
 
 use crate::medium::{Chip, STEPS_IN_A_WRITE};
 use crate::*;
@@ -57,6 +57,17 @@ fn a_missing_or_foreign_counter_is_never_taken_for_a_new_one() {
     assert_eq!(resume(tm().first_iv(&iv(9))), Err(store::Error::Mismatch.into()));
     assert_eq!(resume(tm().sequence_number_size(4)), Err(store::Error::Mismatch.into()));
     assert_eq!(resume(tm().window(9).mac_size(12)), Ok(()));
+}
+
+#[test]
+fn an_ephemeral_end_keeps_its_counter_in_the_type_of_a_stored_one() {
+    let (mut sender, mut receiver) = ends(&tc().build().unwrap());
+    let frame = send(&mut sender).unwrap();
+    assert_eq!(receive(&mut receiver, &frame), Ok(1));
+    let (mut sender, mut receiver): (Sender<FileLedger>, Receiver<FileLedger>) =
+        (sender.into(), receiver.into());
+    assert_eq!(receive(&mut receiver, &frame), Err(Error::Replay));
+    assert_eq!(receive(&mut receiver, &send(&mut sender).unwrap()), Ok(2));
 }
 
 #[test]
