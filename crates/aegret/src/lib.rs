@@ -20,6 +20,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(feature = "file")]
+pub mod file;
 pub mod framing;
 pub mod hash;
 pub mod link;

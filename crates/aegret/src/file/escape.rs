@@ -1,0 +1,50 @@
+//! Making outside text safe to print.
+
+use std::ffi::OsStr;
+use std::string::String;
+
+/// How the secret keys that are written as one word begin.
+const SECRET_PREFIXES: [&str; 2] = ["AGE-SECRET-KEY-", "AGE-PLUGIN-"];
+
+/// A file name or other outside text, fit for a message: it cannot move a terminal's cursor or
+/// reorder a line, and a secret key that was typed in its place is hidden.
+///
+/// ```
+/// assert_eq!(aegret::file::escape("a\x1b[2Jb\n"), r"a\u{1b}[2Jb\n");
+/// ```
+pub fn escape(text: impl AsRef<OsStr>) -> String {
+    let text = text.as_ref();
+    if holds_secret(&text.to_string_lossy()) {
+        return "(a secret key, not shown)".into();
+    }
+    let mut escaped = String::new();
+    for chunk in text.as_encoded_bytes().utf8_chunks() {
+        for letter in chunk.valid().chars() {
+            if letter.is_control() || reorders(letter) {
+                escaped.extend(letter.escape_default());
+            } else {
+                escaped.push(letter);
+            }
+        }
+        escaped.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    escaped
+}
+
+fn reorders(letter: char) -> bool {
+    matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether the text has an age or SSH secret key in it, even a mistyped one.
+pub(super) fn holds_secret(text: &str) -> bool {
+    // The length tells a key from the name of a file or a plugin, such as `age-secret-key-1.txt`.
+    let is_key = |word: &str| {
+        SECRET_PREFIXES.iter().any(|prefix| {
+            let starts = |at: &[u8]| at.eq_ignore_ascii_case(prefix.as_bytes());
+            let start = word.as_bytes().windows(prefix.len()).position(starts);
+            start.is_some_and(|start| word.len() - start >= prefix.len() + 24)
+        })
+    };
+    text.contains("PRIVATE KEY-----")
+        || text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-').any(is_key)
+}

@@ -1,0 +1,121 @@
+//! X25519, P-256 and SSH keys.
+
+#![allow(deprecated, reason = "age marks what is not post-quantum; these are the keys people have")]
+
+use std::panic::{UnwindSafe, catch_unwind};
+use std::string::String;
+use std::sync::OnceLock;
+use std::vec::Vec;
+
+use age::ssh::{self, ParseRecipientKeyError, UnsupportedKey};
+use age::{tag, x25519};
+use age_core::format::{FileKey, Stanza};
+use age_core::primitives::bech32_decode;
+use x25519_dalek::{X25519_BASEPOINT_BYTES, x25519};
+use zeroize::Zeroizing;
+
+use super::recipients::Public;
+use crate::file::KeyProblem;
+
+/// Several times the largest RSA key that OpenSSH makes.
+const MAX_SSH_KEY_SIZE: usize = 64 << 10;
+
+pub(super) fn generate() -> x25519::Identity {
+    x25519::Identity::generate()
+}
+
+pub(super) fn public_key(identity: &x25519::Identity) -> Public {
+    Public::native(identity.to_public())
+}
+
+/// An X25519 or tagged P-256 recipient, in lower case.
+pub(super) fn age_recipient(text: &str) -> Option<Public> {
+    match text.parse::<x25519::Recipient>() {
+        Ok(key) => (!has_low_order(text)).then(|| Public::native(key)),
+        Err(_) => text.parse::<tag::Recipient>().ok().map(Public::native),
+    }
+}
+
+/// Nobody has the secret for such a point, and age panics when it encrypts to one.
+fn has_low_order(recipient: &str) -> bool {
+    let point = bech32_decode(
+        recipient,
+        |_| (),
+        |_| Ok(()),
+        |_, bytes| Vec::from_iter(bytes).try_into().map_err(|_| ()),
+    );
+    // Any scalar serves: clamping makes it a multiple of the cofactor.
+    point.is_ok_and(|point| x25519(X25519_BASEPOINT_BYTES, point) == [0; 32])
+}
+
+/// A line of a `.pub` file.
+pub(super) fn ssh_recipient(line: &str) -> Result<Public, KeyProblem> {
+    let words: Vec<&str> = line.split_whitespace().take(2).collect();
+    let line = words.join(" ") + "\n";
+    match without_panic(|| line.parse::<ssh::Recipient>()) {
+        Some(Ok(key)) => Ok(Public::native(key)),
+        Some(Err(ParseRecipientKeyError::Invalid(_))) | None => Err(KeyProblem::NotRecipient),
+        Some(Err(_)) => Err(KeyProblem::SshKind),
+    }
+}
+
+/// age's parser indexes past the end of an RSA number that is all zero bytes.
+fn without_panic<T>(parse: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
+    catch_unwind(parse).ok()
+}
+
+/// An SSH secret key, perhaps under a passphrase.
+pub(super) struct SshKey {
+    pub(super) identity: ssh::Identity,
+    pub(super) public: Public,
+    /// What its passphrase opened, so that it is asked for once.
+    pub(super) unlocked: OnceLock<ssh::Identity>,
+}
+
+impl SshKey {
+    /// Parses the key that `begin` opens, and takes its other lines from `rest`.
+    pub(super) fn parse<'a>(
+        begin: &str,
+        rest: impl Iterator<Item = &'a str>,
+    ) -> Result<SshKey, KeyProblem> {
+        if !begin.contains("OPENSSH PRIVATE KEY") && !begin.contains("RSA PRIVATE KEY") {
+            let is_secret = begin.contains("PRIVATE KEY");
+            return Err(if is_secret { KeyProblem::SshFormat } else { KeyProblem::NotIdentity });
+        }
+        // The body goes on one line, because age starts parsing afresh after each.
+        let mut text = Zeroizing::new(String::with_capacity(MAX_SSH_KEY_SIZE));
+        text.extend([begin, "\n"]);
+        for line in rest {
+            if line.starts_with("Proc-Type:") {
+                return Err(KeyProblem::SshFormat);
+            } else if text.len() + line.len() + 2 > MAX_SSH_KEY_SIZE {
+                return Err(KeyProblem::NotIdentity);
+            } else if line.starts_with("-----") {
+                text.extend(["\n", line, "\n"]);
+                break;
+            }
+            text.push_str(line);
+        }
+        let identity = without_panic(|| ssh::Identity::from_buffer(text.as_bytes(), None).ok());
+        let identity = match identity.flatten().ok_or(KeyProblem::NotIdentity)? {
+            ssh::Identity::Unsupported(
+                UnsupportedKey::EncryptedPem | UnsupportedKey::EncryptedSsh(_),
+            ) => return Err(KeyProblem::SshFormat),
+            other => other,
+        };
+        let public = ssh::Recipient::try_from(identity.clone()).map_err(|_| KeyProblem::SshKind)?;
+        Ok(SshKey { identity, public: Public::native(public), unlocked: OnceLock::new() })
+    }
+
+    /// Whether the file is for this key, which shows without the key's passphrase: a stanza's first
+    /// argument is a hash of its recipient.
+    pub(super) fn is_among(&self, stanzas: &[Stanza]) -> bool {
+        let Public::Native { key, .. } = &self.public else { return false };
+        let sample = key.wrap_file_key(&FileKey::init_with_mut(|_| ()));
+        sample.iter().flat_map(|(sample, _labels)| sample).any(|ours| {
+            stanzas
+                .iter()
+                .any(|other| other.tag == ours.tag && other.args.first() == ours.args.first())
+        })
+    }
+}

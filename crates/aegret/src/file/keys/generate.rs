@@ -1,0 +1,55 @@
+//! New keys.
+
+use std::fmt;
+use std::path::Path;
+use std::string::{String, ToString};
+
+use age::secrecy::{ExposeSecret, SecretString};
+use zeroize::Zeroizing;
+
+use super::classic;
+use crate::file::Error;
+use crate::file::output::save_key;
+
+/// A new key pair in age's format. It is wiped when dropped.
+pub struct NewIdentity {
+    secret: SecretString,
+    public: String,
+}
+
+impl NewIdentity {
+    /// A post-quantum key: ML-KEM-768 with X25519. It mixes only with other post-quantum keys.
+    pub fn generate() -> NewIdentity {
+        let key = age::pq::Identity::generate();
+        NewIdentity { secret: key.to_string(), public: key.to_public().to_string() }
+    }
+
+    /// An X25519 key, which is short, mixes with SSH keys and works in every version of age. It
+    /// would not withstand a quantum computer.
+    pub fn generate_x25519() -> NewIdentity {
+        let key = classic::generate();
+        NewIdentity { secret: key.to_string(), public: key.to_public().to_string() }
+    }
+
+    /// The recipient, which anyone may know.
+    pub fn public_key(&self) -> &str {
+        &self.public
+    }
+
+    /// The text of its key file: the public key in a comment, then the secret.
+    pub fn expose_text(&self) -> Zeroizing<String> {
+        let parts = ["# public key: ", &self.public, "\n", self.secret.expose_secret(), "\n"];
+        Zeroizing::new(parts.concat())
+    }
+
+    /// Saves it in a new file that only its owner can read. Nothing is ever overwritten.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        save_key(path.as_ref(), &self.expose_text())
+    }
+}
+
+impl fmt::Debug for NewIdentity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NewIdentity").field("public_key", &self.public).finish_non_exhaustive()
+    }
+}

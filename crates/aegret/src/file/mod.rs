@@ -1,0 +1,57 @@
+//! Files for age keys, SSH keys, plugins or a passphrase: the format of the `aegret` command.
+//!
+//! A file is a [stream](crate::stream) under a random key, behind a header that wraps that key for
+//! each recipient. Readers also take armor and plain age files.
+//!
+//! ```
+//! use std::io::{Read, Seek, SeekFrom, Write};
+//! use aegret::file::{Identities, NewIdentity, OutputFile, Reader, Recipients, Writer};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("log.aegret");
+//! let key = NewIdentity::generate();
+//!
+//! let output = OutputFile::options().create(&path)?;
+//! let mut writer = Writer::new(Recipients::new().add(key.public_key())?, b"", output)?;
+//! writer.write_all(b"all quiet")?;
+//! writer.finish()?.commit()?;
+//!
+//! let input = std::fs::File::open(&path)?;
+//! let mut reader = Reader::new(Identities::new().add(&key.expose_text())?, b"", input)?;
+//! reader.seek(SeekFrom::End(-5))?;
+//! let mut text = String::new();
+//! reader.read_to_string(&mut text)?;
+//! assert_eq!(text, "quiet");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Encryptor`] chooses a cipher, writes armor, keeps the header apart and uses several cores.
+//! [`Locked`] describes a file without a key, and [`Unlocked`] copies, salvages and rekeys it.
+//!
+//! Anyone who has a public key can make a valid file for it, so a file does not prove its sender.
+
+mod age_file;
+mod age_header;
+mod armor;
+mod encryptor;
+mod error;
+mod escape;
+mod header;
+mod keys;
+mod locked;
+mod output;
+mod reader;
+mod source;
+mod unlocked;
+
+pub use encryptor::{Encryptor, Writer};
+pub use error::{Error, KeyProblem};
+pub use escape::escape;
+pub use keys::{
+    Identities, KeyFile, NewIdentity, Passphrase, Prompt, Recipients, raw_key_text, read_raw_key,
+    save_raw_key,
+};
+pub use locked::{Format, Locked};
+pub use output::{OutputFile, OutputOptions};
+pub use reader::Reader;
+pub use unlocked::Unlocked;

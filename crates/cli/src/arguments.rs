@@ -1,0 +1,107 @@
+//! The command line.
+
+use std::ffi::OsString;
+
+use aegret::file::escape;
+use aegret::stream::{self, CopyOptions};
+use aegret::{Scheme, scheme};
+use clap::{Args, Parser, Subcommand};
+
+use crate::commands::{decrypt, encrypt, help, inspect, keygen, rekey, speed, verify};
+use crate::failure::Failure;
+
+const EXAMPLES: &str = "\
+Examples:
+  aegret encrypt --new-identity key.txt -o notes.aegret notes.txt
+  aegret decrypt -i key.txt notes.aegret
+  aegret encrypt -R recipients.txt -o db.aegret -- pg_dump db
+  aegret verify -i key.txt *.aegret
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 salvaged with losses.
+AEGRET_BACKEND forces a back end; `aegret speed` names the one in use.";
+
+/// Encrypts files and backups at the speed of a copy
+#[derive(Parser)]
+#[command(name = "aegret", bin_name = "aegret", version, after_help = EXAMPLES)]
+pub struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Keygen(keygen::Keygen),
+    Encrypt(encrypt::Encrypt),
+    Decrypt(decrypt::Decrypt),
+    Verify(verify::Verify),
+    Rekey(rekey::Rekey),
+    Inspect(inspect::Inspect),
+    Speed(speed::Speed),
+    Completions(help::Completions),
+    Man(help::Man),
+}
+
+impl Command {
+    pub fn run(self) -> Result<(), Failure> {
+        match self {
+            Command::Keygen(command) => command.run(),
+            Command::Encrypt(command) => command.run(),
+            Command::Decrypt(command) => command.run(),
+            Command::Verify(command) => command.run(),
+            Command::Rekey(command) => command.run(),
+            Command::Inspect(command) => command.run(),
+            Command::Speed(command) => command.run(),
+            Command::Completions(command) => command.run(),
+            Command::Man(command) => command.run(),
+        }
+    }
+}
+
+pub fn parse(arguments: &[OsString]) -> Result<Command, Failure> {
+    let error = match CommandLine::try_parse_from(arguments) {
+        Ok(line) => return Ok(line.command),
+        Err(error) => error,
+    };
+    // clap quotes arguments as they are, and one may be a secret key or hold control characters.
+    let is_plain = |text: &str| escape(text) == text && !looks_like_raw_key(text);
+    let quoted: Vec<String> = error.context().map(|(_, value)| value.to_string()).collect();
+    let is_typed =
+        |text: &str| arguments.iter().any(|typed| typed.to_string_lossy().contains(text));
+    if quoted.iter().any(|text| is_typed(text) && !is_plain(text)) {
+        let kind = error.kind().as_str().unwrap_or("wrong usage");
+        return Err(Failure::usage(format!("{kind}; it may be a secret key, so it is not shown"))
+            .hint("keys go in files; try --help"));
+    }
+    let _ = error.print();
+    Err(Failure::silent(if error.use_stderr() { 2 } else { 0 }))
+}
+
+fn looks_like_raw_key(text: &str) -> bool {
+    text.len() >= 32 && text.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+/// Parses the name of a cipher that files can use.
+pub fn file_cipher(name: &str) -> Result<&'static Scheme, String> {
+    scheme::by_name(name).ok().filter(|scheme| stream::SCHEMES.contains(scheme)).ok_or_else(|| {
+        let names: Vec<&str> = stream::SCHEMES.iter().map(|scheme| scheme.name()).collect();
+        format!("the ciphers for files are {}", names.join(", "))
+    })
+}
+
+/// The options of every command that goes through a whole file.
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct Pace {
+    /// Use at most N threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Show no progress bar
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+impl Pace {
+    pub fn copy_options(&self) -> CopyOptions<'static> {
+        CopyOptions::new().threads(self.threads.unwrap_or(0))
+    }
+}

@@ -1,0 +1,159 @@
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use aegret::file::{Encryptor, NewIdentity, OutputFile, escape};
+use aegret::{Scheme, scheme};
+use clap::{ArgGroup, Args};
+
+use crate::arguments::{Pace, file_cipher};
+use crate::failure::{Failure, note};
+use crate::input::{Input, named};
+use crate::keys::{Keys, add_new_passphrase, check_standard_input, public_keys};
+use crate::output::{self, Destination, is_terminal};
+use crate::producer::Producer;
+use crate::progress::Progress;
+
+const EXAMPLES: &str = "\
+Examples:
+  aegret encrypt --new-identity key.txt -o notes.aegret notes.txt
+  aegret encrypt -R recipients.txt -o db.aegret -- pg_dump db
+  aegret encrypt -R ~/.ssh/id_ed25519.pub -a notes.txt
+  aegret encrypt -p --context 'taxes 2026' -o taxes.aegret taxes.pdf";
+
+const KEYS: [&str; 7] = [
+    "recipient",
+    "recipients_file",
+    "new_identity",
+    "identity",
+    "passphrase",
+    "passphrase_file",
+    "raw",
+];
+
+/// Encrypt a file, standard input or a program's output
+#[derive(Args)]
+#[command(after_help = EXAMPLES, group = ArgGroup::new("key").args(KEYS).required(true).multiple(true))]
+#[command(override_usage = "aegret encrypt KEYS [OPTIONS] [IN | -- PRODUCER ARGS...]")]
+pub struct Encrypt {
+    /// The file to encrypt [default: standard input]
+    #[arg(value_name = "IN", conflicts_with = "producer")]
+    input: Option<PathBuf>,
+    /// A program to run. Its output is encrypted, and kept only if it exits with 0
+    #[arg(last = true)]
+    producer: Vec<OsString>,
+    /// One of aegis-128l, -256, -128x2, -128x4, -256x2 and -256x4, aes-128-gcm and aes-256-gcm
+    /// [default: aegis-128l]
+    #[arg(long, value_name = "NAME", value_parser = file_cipher)]
+    cipher: Option<&'static Scheme>,
+    /// Write text, not binary
+    #[arg(short, long, conflicts_with_all = ["raw", "header"])]
+    armor: bool,
+    /// Encrypt to this public key: age's, a plugin's or SSH's. May be repeated
+    #[arg(short, long, value_name = "KEY", conflicts_with_all = ["raw", "key_file"], help_heading = "Keys")]
+    recipient: Vec<String>,
+    /// Encrypt to the public keys in this file. May be repeated
+    #[arg(short = 'R', long, value_name = "FILE", conflicts_with_all = ["raw", "key_file"], help_heading = "Keys")]
+    recipients_file: Vec<PathBuf>,
+    /// Make a key, save it in this file and encrypt to it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["raw", "key_file"], help_heading = "Keys")]
+    new_identity: Option<PathBuf>,
+    #[command(flatten)]
+    keys: Keys,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+impl Encrypt {
+    pub fn run(self) -> Result<(), Failure> {
+        check_standard_input(self.inputs())?;
+        let input =
+            self.producer.is_empty().then(|| Input::open(self.input.as_deref())).transpose()?;
+        let (mut output, mut header) = self.open_outputs()?;
+        let mut encryptor = self.encryptor()?.with_armor(self.armor);
+        if let Some(header) = &mut header {
+            encryptor = encryptor.write_header_apart(header)?;
+        }
+
+        let (name, source): (_, Box<dyn Read + Send>) = match &input {
+            Some(input) => (input.name.clone(), Box::new(&input.file)),
+            None => {
+                let (program, arguments) = (&self.producer[0], &self.producer[1..]);
+                (escape(program), Box::new(Producer::start(program, arguments)?))
+            }
+        };
+        let progress = Progress::new();
+        let is_typed = input.as_ref().is_some_and(|input| input.is_terminal);
+        if !self.pace.quiet && !is_typed && !is_terminal(&output) {
+            progress.show(input.as_ref().and_then(|input| input.size));
+        }
+        let copied = encryptor.copy(progress.watch(source), &mut output, self.pace.copy_options());
+        copied.map_err(|error| Failure::reading(&name, error))?;
+        match header {
+            Some(header) => Ok(output.commit_with_header(header)?),
+            None => Ok(output.commit()?),
+        }
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let data = self.producer.is_empty().then(|| self.input.as_deref().unwrap_or("-".as_ref()));
+        self.keys.files().chain(self.recipients_file.iter().map(PathBuf::as_path)).chain(data)
+    }
+
+    /// The data's output, and the header's if that is apart.
+    fn open_outputs(&self) -> Result<(OutputFile, Option<OutputFile>), Failure> {
+        let (data, header) = (self.destination.output.as_deref(), self.keys.header.as_deref());
+        if self.new_identity.is_some() && named(self.new_identity.as_deref()).is_none() {
+            return Err(Failure::usage("--new-identity needs the name of a file"));
+        } else if header.is_some() && named(header).is_none() && named(data).is_none() {
+            return Err(Failure::usage(
+                "the header and the data cannot both go to standard output",
+            ));
+        }
+        let mut options =
+            self.destination.options(self.inputs().chain(self.new_identity.as_deref()));
+        let data_file = output::open(data, &options)?;
+        options.protect_open(data_file.as_file());
+        named(data).map(|path| options.protect(path));
+        let header_file = header.map(|path| output::open(Some(path), &options)).transpose()?;
+        if !self.armor && (is_terminal(&data_file) || header_file.as_ref().is_some_and(is_terminal))
+        {
+            return Err(Failure::new("binary output never goes to a terminal")
+                .hint("use -o FILE or a pipe, or -a for text"));
+        }
+        Ok((data_file, header_file))
+    }
+
+    fn encryptor(&self) -> Result<Encryptor, Failure> {
+        let keys = &self.keys;
+        if let Some(key) = keys.raw_key(self.cipher)? {
+            return Ok(Encryptor::raw(&key, keys.context())?);
+        }
+        let mut recipients = public_keys(&self.recipient, &self.recipients_file)?;
+        recipients.add_identities(&keys.identities()?)?;
+        let new_key = self.new_identity.as_ref().map(|path| (NewIdentity::generate(), path));
+        if let Some((key, _)) = &new_key {
+            recipients.add(key.public_key())?;
+        }
+        add_new_passphrase(&mut recipients, keys.passphrase, keys.passphrase_file.as_deref())?;
+        let encryptor =
+            Encryptor::new(&recipients, self.cipher.unwrap_or(scheme::DEFAULT), keys.context())?;
+
+        // The key is saved once nothing else can be refused, and before any data depends on it.
+        if let Some((key, path)) = new_key {
+            key.save(path).map_err(|error| match error {
+                aegret::file::Error::KeyOverwrite(_) => {
+                    Failure::from(error).hint("to encrypt to the key that is there, use -i")
+                }
+                other => other.into(),
+            })?;
+            note(&format!(
+                "Saved a new key in {}. Keep a copy: nothing else decrypts.",
+                escape(path)
+            ));
+        }
+        Ok(encryptor)
+    }
+}

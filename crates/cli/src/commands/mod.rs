@@ -1,0 +1,10 @@
+//! The subcommands, each with its options.
+
+pub mod decrypt;
+pub mod encrypt;
+pub mod help;
+pub mod inspect;
+pub mod keygen;
+pub mod rekey;
+pub mod speed;
+pub mod verify;

@@ -1,0 +1,70 @@
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use aegret::Scheme;
+use aegret::file::escape;
+use clap::Args;
+
+use crate::arguments::{Pace, file_cipher};
+use crate::failure::{Failure, note};
+use crate::input::Input;
+use crate::keys::{Opener, ReadingKeys, check_standard_input};
+use crate::progress::Progress;
+
+const EXAMPLES: &str = "\
+Examples:
+  aegret verify -i key.txt backups/*.aegret
+  aegret verify -i key.txt --header disk.header disk.data";
+
+/// Check whole files, and write nothing
+#[derive(Args)]
+#[command(after_help = EXAMPLES, override_usage = "aegret verify KEYS [OPTIONS] [FILE...]")]
+pub struct Verify {
+    /// The files to check
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+    /// The cipher of --raw streams [default: aegis-128l]
+    #[arg(long, value_name = "NAME", value_parser = file_cipher)]
+    cipher: Option<&'static Scheme>,
+    #[command(flatten)]
+    keys: ReadingKeys,
+    #[command(flatten)]
+    pace: Pace,
+}
+
+impl Verify {
+    pub fn run(self) -> Result<(), Failure> {
+        let keys = &self.keys.keys;
+        let files = self.files.iter().map(PathBuf::as_path);
+        check_standard_input(keys.files().chain(keys.header.as_deref()).chain(files))?;
+        let opener = self.keys.load(self.cipher)?;
+        for_each_file(&self.files, |path| {
+            self.verify(&opener, path)?;
+            if !self.pace.quiet && io::stderr().is_terminal() {
+                note(&format!("{}: ok", escape(path)));
+            }
+            Ok(())
+        })
+    }
+
+    fn verify(&self, opener: &Opener<'_>, path: &Path) -> Result<(), Failure> {
+        let input = Input::open(Some(path))?;
+        let progress = Progress::new();
+        let header = self.keys.keys.header.as_deref();
+        let file = opener.open(&input, header, progress.watch(&input.file))?.file;
+        if !self.pace.quiet && !input.is_terminal {
+            progress.show(input.size);
+        }
+        file.copy(io::sink(), self.pace.copy_options()).map_err(input.blame())?;
+        Ok(())
+    }
+}
+
+/// Reports each failure and goes on, so that one bad file does not hide the state of the others.
+pub fn for_each_file(
+    files: &[PathBuf],
+    mut action: impl FnMut(&Path) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let statuses = files.iter().filter_map(|path| action(path).err()).map(Failure::report);
+    statuses.max().map_or(Ok(()), |status| Err(Failure::silent(status)))
+}

@@ -1,0 +1,65 @@
+//! The progress bar.
+
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+const KNOWN_SIZE: &str = "{wide_bar} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left";
+const UNKNOWN_SIZE: &str = "{bytes}, {bytes_per_sec}, {elapsed} so far";
+
+/// A count of the bytes that have been read. It stays hidden until it is shown, so that it never
+/// covers a question, and it clears its line when dropped.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new() -> Progress {
+        Progress(ProgressBar::hidden())
+    }
+
+    pub fn watch<R>(&self, input: R) -> Watched<R> {
+        Watched { input, bar: self.0.clone() }
+    }
+
+    /// Draws it from the next read on, if standard error is a terminal.
+    pub fn show(&self, total: Option<u64>) {
+        if !io::stderr().is_terminal() {
+            return;
+        }
+        let template = if total.is_some() { KNOWN_SIZE } else { UNKNOWN_SIZE };
+        self.0.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+        if let Some(total) = total {
+            self.0.set_length(total);
+        }
+        self.0.reset_elapsed();
+        self.0.set_draw_target(ProgressDrawTarget::stderr_with_hz(5));
+    }
+
+    /// Runs `print` with the bar out of its way.
+    pub fn suspend(&self, print: impl FnOnce()) {
+        self.0.suspend(print);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
+/// An input that moves a bar. It has no buffer.
+pub struct Watched<R> {
+    input: R,
+    bar: ProgressBar,
+}
+
+impl<R: Read> Read for Watched<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.input.read(buffer).inspect(|count| self.bar.inc(*count as u64))
+    }
+}
+
+impl<R: Seek> Seek for Watched<R> {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        self.input.seek(target)
+    }
+}
