@@ -11,7 +11,8 @@ pub fn tag(computed: &mut [u8], given: &[u8]) -> Result<(), Error> {
     // The usual size is told apart so that it compiles without loops.
     let is_equal = match (computed.as_array::<16>(), given.as_array::<16>()) {
         (Some(computed), Some(given)) => {
-            u128::from_ne_bytes(*computed).ct_eq(&u128::from_ne_bytes(*given))
+            let difference = u128::from_ne_bytes(*computed) ^ u128::from_ne_bytes(*given);
+            (difference as u64 | (difference >> 64) as u64).ct_eq(&0)
         }
         _ => computed.ct_eq(given),
     };

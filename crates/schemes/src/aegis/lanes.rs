@@ -25,10 +25,11 @@ pub fn costs<V: Variant>(backend: Backend) -> Option<LaneCosts> {
     let lanes = backend.cpu().aes_lanes();
     (lanes > 1 && has_one_lane::<V>()).then_some(LaneCosts {
         lanes,
-        single_overhead: 600,
-        group_overhead: 700 + 100 * lanes as u64,
-        even_byte: 22 + 2 * lanes as u64,
-        ragged_byte: 32 + 8 * lanes as u64,
+        // Measured for two lanes on Zen 3. The terms for further lanes are cautious estimates.
+        single_overhead: 500,
+        group_overhead: 600 + 100 * lanes as u64,
+        even_byte: 14 + 3 * lanes as u64,
+        ragged_byte: 24 + 12 * lanes as u64,
     })
 }
 
@@ -103,24 +104,11 @@ trait Alone<S: State>: State<Cpu = S::Cpu, Block = S::Block, Lanes = S::Block> {
 
 impl<S: State, One: State<Cpu = S::Cpu, Block = S::Block, Lanes = S::Block>> Alone<S> for One {}
 
-/// Runs the body for each lane. A loop with a large body might not be unrolled.
-macro_rules! each_lane {
-    ($lane:ident => $body:expr) => {
-        each_lane!($lane in 0 1 2 3 => $body)
-    };
-    ($lane:ident in $($index:literal)* => $body:expr) => {$(
-        if $index < S::LANES {
-            let $lane = $index;
-            $body;
-        }
-    )*};
-}
-
 /// The least and the greatest size among the lanes.
 #[inline(always)]
 fn extremes<S: State>(size: impl Fn(usize) -> usize) -> (usize, usize) {
     let (mut least, mut greatest) = (usize::MAX, 0);
-    each_lane!(lane => (least, greatest) = (least.min(size(lane)), greatest.max(size(lane))));
+    unrolled!(lane in ..S::LANES => (least, greatest) = (least.min(size(lane)), greatest.max(size(lane))));
     (least, greatest)
 }
 
@@ -130,7 +118,7 @@ fn absorb<S: State, One: Alone<S>>(state: &mut S, mut ads: [&[u8]; MOST_LANES]) 
     while let (shortest, 1..) = extremes::<S>(inlined!(|lane| ads[lane].len())) {
         let input = gather::<S, One>(cpu, inlined!(|lane| Blocks::load_partial(cpu, ads[lane])));
         step_running(state, input, shortest, inlined!(|lane| ads[lane].len()));
-        each_lane!(lane => ads[lane] = ads[lane].get(One::RATE..).unwrap_or_default());
+        unrolled!(lane in ..S::LANES => ads[lane] = ads[lane].get(One::RATE..).unwrap_or_default());
     }
 }
 
@@ -150,7 +138,7 @@ fn crypt_even<S: State, const OPEN: bool>(state: &mut S, texts: &mut [Buffer<'_>
         even_step::<S, OPEN>(state, texts, at..shortest, 0);
         at += rate;
     }
-    each_lane!(lane => texts[lane].take_front(at));
+    unrolled!(lane in ..S::LANES => texts[lane].take_front(at));
 }
 
 /// The step that is `skip` bytes into a range. Cutting all texts to one range lets the compiler see
@@ -167,7 +155,7 @@ fn even_step<S: State, const OPEN: bool>(
         let offset = skip + 16 * position;
         Blocks::load_lanes(cpu, inlined!(|lane| &texts[lane].input()[..end][start..][offset..]))
     }));
-    let output = phases::crypt_step::<S, OPEN>(state, input);
+    let output = input ^ state.keystream();
     // Lane 0's blocks need no shuffle. Storing them apart stops the compiler from joining them with one.
     for (lane, position) in [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (3, 0), (3, 1), (0, 1)] {
         if lane < S::LANES && position < S::POSITIONS {
@@ -175,6 +163,7 @@ fn even_step<S: State, const OPEN: bool>(
             S::position(output, position).lane(lane).store(to);
         }
     }
+    phases::feed_plaintext::<S, OPEN>(state, input, output);
 }
 
 /// Encrypts or decrypts the rest, in which a lane may have a partial step or none.
@@ -188,7 +177,7 @@ fn crypt_ragged<S: State, One: Alone<S>, const OPEN: bool>(
         let input =
             gather::<S, One>(cpu, inlined!(|lane| Blocks::load_partial(cpu, texts[lane].input())));
         let output = input ^ state.keystream();
-        each_lane!(lane => {
+        unrolled!(lane in ..S::LANES => {
             let own = One::text(inlined!(|position| S::position(output, position).lane(lane)));
             own.store_partial(texts[lane].output());
         });
@@ -202,7 +191,7 @@ fn crypt_ragged<S: State, One: Alone<S>, const OPEN: bool>(
             input
         };
         step_running(state, plaintext, shortest, inlined!(|lane| texts[lane].len()));
-        each_lane!(lane => texts[lane].take_front(One::RATE));
+        unrolled!(lane in ..S::LANES => texts[lane].take_front(One::RATE));
     }
 }
 
@@ -210,7 +199,7 @@ fn crypt_ragged<S: State, One: Alone<S>, const OPEN: bool>(
 #[inline(always)]
 fn gather<S: State, One: Alone<S>>(cpu: S::Cpu, own: impl Fn(usize) -> One::Text) -> S::Text {
     let mut inputs = [Blocks::zero(cpu); MOST_LANES];
-    each_lane!(lane => inputs[lane] = own(lane));
+    unrolled!(lane in ..S::LANES => inputs[lane] = own(lane));
     S::text(inlined!(|position| Blocks::from_lanes(inlined!(|lane| One::position(
         inputs[lane],
         position

@@ -8,6 +8,20 @@
 //! | `passes` | states too large for the registers |
 //! | `mac` | AEGIS-MAC |
 
+/// A loop over at most four lanes or strips. One with a large body might not be unrolled, and then
+/// its vectors would live in memory.
+macro_rules! unrolled {
+    ($i:ident in ..$count:expr => $body:expr) => {
+        unrolled!($i in ..$count, 0 1 2 3 => $body)
+    };
+    ($i:ident in ..$count:expr, $($index:literal)* => $body:expr) => {$(
+        if $index < $count {
+            let $i = $index;
+            $body;
+        }
+    )*};
+}
+
 mod lanes;
 mod mac;
 mod passes;

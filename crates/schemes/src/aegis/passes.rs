@@ -69,43 +69,55 @@ pub fn crypt_steps<V: Shape, C: AesCpu, const OPEN: bool>(
     state: &mut V::State<C>,
     text: &mut Buffer<'_>,
 ) {
-    // Only AEGIS-128X gains. A strip of AEGIS-256X is bound by latency, which is worse than spills.
-    let spills = const {
+    // How many strips fit the registers, if a step of all of them at once would not.
+    let together = const {
         let strips = V::State::<C>::LANES / C::Register::LANES;
-        V::State::<C>::POSITIONS == 2
-            && strips > 1
-            && 8 * strips >= C::REGISTERS
-            && C::REGISTERS > 0
+        let blocks = V::State::<C>::RING * V::State::<C>::POSITIONS;
+        if C::REGISTERS > 0 && strips > 1 && strips * (blocks + 4) > C::REGISTERS {
+            Some(1 << ((C::REGISTERS - 4) / blocks).ilog2())
+        } else {
+            None
+        }
     };
-    if spills && text.len() >= SHORTEST {
-        in_passes::<V::State<C>, V::RegisterWide<C>, OPEN>(state, text);
-    } else {
-        phases::crypt_steps::<_, OPEN>(state, text);
+    match together {
+        Some(together) if text.len() >= SHORTEST => {
+            in_passes::<V::State<C>, V::RegisterWide<C>, OPEN>(state, text, together);
+        }
+        _ => phases::crypt_steps::<_, OPEN>(state, text),
     }
 }
 
+/// One strip alone would wait for its own rounds, so a pass takes several `together`. They take
+/// their steps one after another, and so share the few registers that are left.
 #[inline(always)]
 fn in_passes<Whole: State, Strip: State<Cpu = Whole::Cpu>, const OPEN: bool>(
     whole: &mut Whole,
     text: &mut Buffer<'_>,
+    together: usize,
 ) {
     let cpu = whole.cpu();
     let mut saved = [[0; 128]; 6];
     save(whole, &mut saved);
     while text.len() >= Whole::RATE {
         let mut piece = text.take_front(PIECE.min(text.len() - text.len() % Whole::RATE));
-        for strip in 0..Whole::LANES / Strip::LANES {
-            let mut state = restore_strip::<Whole, Strip>(cpu, &saved, strip);
+        for pass in 0..Whole::LANES / Strip::LANES / together {
+            let first = pass * together;
+            let mut strips = [restore_strip::<Whole, Strip>(cpu, &saved, first); 4];
+            unrolled!(i in ..together => strips[i] = restore_strip::<Whole, _>(cpu, &saved, first + i));
             let mut rest = piece.reborrow();
             while rest.len() >= Whole::RATE {
                 let mut step = rest.take_front(Whole::RATE);
-                let input = load::<Whole, Strip>(cpu, step.input(), strip);
-                let output = phases::crypt_step::<Strip, OPEN>(&mut state, input);
-                store::<Whole, Strip>(output, step.output(), strip);
+                unrolled!(i in ..together => {
+                    let input = load::<Whole, Strip>(cpu, step.input(), first + i);
+                    // Storing before the step keeps the compiler from holding both states at once.
+                    let output = input ^ strips[i].keystream();
+                    store::<Whole, Strip>(output, step.output(), first + i);
+                    phases::feed_plaintext::<Strip, OPEN>(&mut strips[i], input, output);
+                });
             }
-            for (i, bytes) in saved[..Strip::RING].iter_mut().enumerate() {
-                store::<Whole, Strip>(state.ring()[i], bytes, strip);
-            }
+            unrolled!(i in ..together => for (register, bytes) in strips[i].ring().iter().zip(&mut saved) {
+                store::<Whole, Strip>(*register, bytes, first + i);
+            });
         }
     }
     *whole = restore(cpu, &saved);

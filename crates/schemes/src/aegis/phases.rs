@@ -37,12 +37,18 @@ pub fn absorb<S: State>(state: &mut S, mut data: &[u8]) {
 #[inline(always)]
 pub fn crypt_step<S: State, const OPEN: bool>(state: &mut S, input: S::Text) -> S::Text {
     let output = input ^ state.keystream();
+    feed_plaintext::<S, OPEN>(state, input, output);
+    output
+}
+
+/// The step that takes whichever of the two is the plaintext.
+#[inline(always)]
+pub fn feed_plaintext<S: State, const OPEN: bool>(state: &mut S, input: S::Text, output: S::Text) {
     if OPEN {
         state.step_late(output);
     } else {
         state.step(input);
     }
-    output
 }
 
 /// Encrypts or decrypts the whole steps at the front of `text`, and removes them from it.

@@ -1,7 +1,10 @@
 //! The back end for any processor: no special instructions, no tables, no branches on data.
 
+mod columns;
 mod round;
 mod sbox;
+
+use core::ops::{Shl, Shr};
 
 use crate::blocks::{Blocks, single_lane};
 use crate::{AesCpu, AesKernel, Pair, partial};
@@ -25,26 +28,51 @@ pub fn run_aes<K: AesKernel>(kernel: K) -> K::Output {
     kernel.run(Portable)
 }
 
-/// Four little-endian columns. The compiler keeps them in one vector register where there is one.
+/// Four little-endian columns.
 #[derive(Clone, Copy)]
-#[repr(align(16))]
-pub struct Block([u32; 4]);
+pub struct Block(columns::Columns);
 
 impl Block {
+    /// The same column four times.
     #[inline(always)]
-    fn zip(self, other: Self, combine: impl Fn(u32, u32) -> u32) -> Self {
-        let (Block(a), Block(b)) = (self, other);
-        Block([combine(a[0], b[0]), combine(a[1], b[1]), combine(a[2], b[2]), combine(a[3], b[3])])
+    fn repeat(column: u32) -> Self {
+        Block(columns::from_words([column; 4]))
     }
 
+    /// Column `i` takes the place of column `i - places`.
     #[inline(always)]
-    fn map(self, change: impl Fn(u32) -> u32) -> Self {
-        self.zip(self, |column, _| change(column))
+    fn turn_columns(self, places: usize) -> Self {
+        let words = columns::to_words(self.0);
+        Block(columns::from_words([0, 1, 2, 3].map(|i| words[(i + places) % 4])))
+    }
+
+    /// Row `i` takes the place of row `i - places`.
+    #[inline(always)]
+    fn turn_rows(self, places: i32) -> Self {
+        self >> (8 * places) ^ self << (32 - 8 * places)
     }
 }
 
-operator!([] BitXor::bitxor for Block, |a, b| a.zip(b, |a, b| a ^ b));
-operator!([] BitAnd::bitand for Block, |a, b| a.zip(b, |a, b| a & b));
+operator!([] BitXor::bitxor for Block, |a, b| Block(columns::xor(a.0, b.0)));
+operator!([] BitAnd::bitand for Block, |a, b| Block(columns::and(a.0, b.0)));
+
+impl Shl<i32> for Block {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shl(self, bits: i32) -> Self {
+        Block(columns::left(self.0, bits))
+    }
+}
+
+impl Shr<i32> for Block {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, bits: i32) -> Self {
+        Block(columns::right(self.0, bits))
+    }
+}
 
 impl Blocks for Block {
     type Cpu = Portable;
@@ -59,13 +87,13 @@ impl Blocks for Block {
 
     #[inline(always)]
     fn load(_: Portable, bytes: &[u8]) -> Self {
-        let (columns, _) = bytes[..16].as_chunks();
-        Block([0, 1, 2, 3].map(|i| u32::from_le_bytes(columns[i])))
+        let (words, _) = bytes[..16].as_chunks();
+        Block(columns::from_words([0, 1, 2, 3].map(|i| u32::from_le_bytes(words[i]))))
     }
 
     #[inline(always)]
     fn store(self, bytes: &mut [u8]) {
-        bytes[..16].copy_from_slice(self.0.map(u32::to_le_bytes).as_flattened());
+        bytes[..16].copy_from_slice(columns::to_words(self.0).map(u32::to_le_bytes).as_flattened());
     }
 
     fn load_partial(cpu: Portable, bytes: &[u8]) -> Self {
@@ -80,7 +108,7 @@ impl Blocks for Block {
 
     #[inline(always)]
     fn aes_rounds<const N: usize>(inputs: [Self; N], mut keys: [Self; N]) -> [Self; N] {
-        let mut blocks = [Block([0; 4]); 8];
+        let mut blocks = [Block::repeat(0); 8];
         blocks[..N].copy_from_slice(&inputs);
         round::keyless_round(&mut blocks);
         for i in 0..N {

@@ -30,8 +30,9 @@ fn transpose(mut rows: [Block; 8]) -> [Block; 8] {
 fn exchange<const DISTANCE: usize>(rows: &mut [Block; 8], mask: u32) {
     for i in 0..8 {
         if i & DISTANCE == 0 {
-            let difference = rows[i].zip(rows[i + DISTANCE], |a, b| (a >> DISTANCE ^ b) & mask);
-            rows[i] = rows[i] ^ difference.map(|column| column << DISTANCE);
+            let difference =
+                (rows[i] >> DISTANCE as i32 ^ rows[i + DISTANCE]) & Block::repeat(mask);
+            rows[i] = rows[i] ^ difference << DISTANCE as i32;
             rows[i + DISTANCE] = rows[i + DISTANCE] ^ difference;
         }
     }
@@ -40,11 +41,8 @@ fn exchange<const DISTANCE: usize>(rows: &mut [Block; 8], mask: u32) {
 /// Row `r` moves left by `r` columns: rows 2 and 3 by two, then rows 1 and 3 by one.
 #[inline(always)]
 fn shift_rows(plane: Block) -> Block {
-    let take = |rows: u32| move |own: u32, moved: u32| own ^ (own ^ moved) & rows;
-    let Block([a, b, c, d]) = plane;
-    let plane = plane.zip(Block([c, d, a, b]), take(0xffff_0000));
-    let Block([a, b, c, d]) = plane;
-    plane.zip(Block([b, c, d, a]), take(0xff00_ff00))
+    let plane = plane ^ (plane ^ plane.turn_columns(2)) & Block::repeat(0xffff_0000);
+    plane ^ (plane ^ plane.turn_columns(1)) & Block::repeat(0xff00_ff00)
 }
 
 /// Each byte `a` of a column `a b c d` becomes `2(a + b) + b + (c + d)`.
@@ -52,9 +50,9 @@ fn shift_rows(plane: Block) -> Block {
 fn mix_columns(mut planes: [Block; 8]) -> [Block; 8] {
     let mut sums = planes;
     for bit in 0..8 {
-        let next_row = planes[bit].map(|column| column.rotate_right(8));
+        let next_row = planes[bit].turn_rows(1);
         sums[bit] = planes[bit] ^ next_row;
-        planes[bit] = next_row ^ sums[bit].map(|column| column.rotate_right(16));
+        planes[bit] = next_row ^ sums[bit].turn_rows(2);
     }
     // Doubling moves each bit up a plane, and the top one comes back as x^4 + x^3 + x + 1.
     for bit in 0..8 {

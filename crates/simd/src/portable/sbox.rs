@@ -74,7 +74,7 @@ fn out_of_tower(u: Spread, v: Spread) -> [Block; 8] {
     let (a, b, c) = (u[2] ^ v[3] ^ u03, u[4] ^ v67, u[3] ^ u[6] ^ u[7]);
     let (d, e, f) = (u[7] ^ u[8] ^ b, v[0] ^ v[1] ^ b, u[4] ^ c);
     let (g, h) = (v[5] ^ a ^ d, u[1] ^ e);
-    let not = |plane: Block| plane.map(|column| !column);
+    let not = |plane: Block| plane ^ Block::repeat(!0);
     [
         not(u5v4 ^ v67 ^ a),
         not(v[3] ^ u5v4 ^ d),

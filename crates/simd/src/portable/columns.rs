@@ -1,0 +1,81 @@
+//! Four 32-bit words, in the vector register that every processor of the target has, if any.
+//!
+//! The compiler does not vectorise the round by itself, and without vectors it takes four times as long.
+
+pub use implementation::*;
+
+#[allow(unused_macros)]
+macro_rules! baseline {
+    ($(fn $name:ident($($argument:tt)*) -> $result:ty = $body:expr;)*) => {$(
+        #[inline(always)]
+        pub fn $name($($argument)*) -> $result {
+            // SAFETY: the instructions are part of this target, and any 16 bytes are four words.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod implementation {
+    use core::arch::x86_64::*;
+    use core::mem::transmute;
+
+    pub type Columns = __m128i;
+
+    baseline! {
+        fn from_words(words: [u32; 4]) -> Columns = transmute::<[u32; 4], Columns>(words);
+        fn to_words(a: Columns) -> [u32; 4] = transmute::<Columns, [u32; 4]>(a);
+        fn xor(a: Columns, b: Columns) -> Columns = _mm_xor_si128(a, b);
+        fn and(a: Columns, b: Columns) -> Columns = _mm_and_si128(a, b);
+        fn left(a: Columns, bits: i32) -> Columns = _mm_sll_epi32(a, _mm_cvtsi32_si128(bits));
+        fn right(a: Columns, bits: i32) -> Columns = _mm_srl_epi32(a, _mm_cvtsi32_si128(bits));
+    }
+}
+
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod implementation {
+    use core::arch::aarch64::*;
+    use core::mem::transmute;
+
+    pub type Columns = uint32x4_t;
+
+    baseline! {
+        fn from_words(words: [u32; 4]) -> Columns = transmute::<[u32; 4], Columns>(words);
+        fn to_words(a: Columns) -> [u32; 4] = transmute::<Columns, [u32; 4]>(a);
+        fn xor(a: Columns, b: Columns) -> Columns = veorq_u32(a, b);
+        fn and(a: Columns, b: Columns) -> Columns = vandq_u32(a, b);
+        fn left(a: Columns, bits: i32) -> Columns = vshlq_u32(a, vdupq_n_s32(bits));
+        fn right(a: Columns, bits: i32) -> Columns = vshlq_u32(a, vdupq_n_s32(-bits));
+    }
+}
+
+#[cfg(not(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"),
+)))]
+mod implementation {
+    use core::array::from_fn;
+    pub use core::convert::{identity as from_words, identity as to_words};
+
+    pub type Columns = [u32; 4];
+
+    #[inline]
+    pub fn xor(a: Columns, b: Columns) -> Columns {
+        from_fn(|i| a[i] ^ b[i])
+    }
+
+    #[inline]
+    pub fn and(a: Columns, b: Columns) -> Columns {
+        from_fn(|i| a[i] & b[i])
+    }
+
+    #[inline]
+    pub fn left(a: Columns, bits: i32) -> Columns {
+        a.map(|column| column << bits)
+    }
+
+    #[inline]
+    pub fn right(a: Columns, bits: i32) -> Columns {
+        a.map(|column| column >> bits)
+    }
+}
