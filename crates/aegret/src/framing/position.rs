@@ -87,6 +87,18 @@ mod tests {
         assert_eq!(spent.receive(&mut &*eager.seal_into(b"one", &mut out).unwrap()), Err(Broken));
     }
 
+    #[test]
+    fn a_scheme_s_data_limit_is_counted_in_chunks() {
+        use crate::scheme::{ASCON_AEAD128, SCHWAEMM256_128, SCHWAEMM256_256};
+        for (scheme, chunks) in [
+            (ASCON_AEAD128, 1 << (54 - 8)),
+            (SCHWAEMM256_128, 1 << (68 - 8)),
+            (SCHWAEMM256_256, u64::MAX),
+        ] {
+            assert_eq!(Position::start(&Format::new(scheme, 255).unwrap()).chunks_left, chunks);
+        }
+    }
+
     #[cfg(feature = "aes-gcm")]
     #[test]
     fn aes_gcm_has_the_limit_of_libintermac() {

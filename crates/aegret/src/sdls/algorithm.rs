@@ -152,9 +152,9 @@ impl Algorithm {
         match self.primitive {
             // SP 800-38D, 8.3: other IVs are hashed, and may collide.
             Primitive::Gcm { .. } if iv_size != 12 => 1 << 32,
-            Primitive::Scheme(scheme) => scheme
-                .data_limit_log2()
-                .map_or(u64::MAX, |log2| 2_u64.saturating_pow(log2.into()) / max_frame_size as u64),
+            Primitive::Scheme(scheme) => scheme.data_limit_log2().map_or(u64::MAX, |log2| {
+                2_u64.saturating_pow(u32::from(log2).saturating_sub(max_frame_size.ilog2()))
+            }),
             _ => u64::MAX,
         }
     }

@@ -91,11 +91,14 @@ fn a_sender_stops_at_the_end_and_nothing_wraps() {
 
 #[test]
 fn a_scheme_s_data_limit_ends_the_counter() {
-    for scheme in scheme::ALL {
-        let Some(log2) = scheme.data_limit_log2() else { continue };
-        let builder = Association::builder(SPI, Layout::TM, Algorithm::non_standard(scheme));
-        let counters = builder.build().unwrap().counters();
-        assert!(u128::from(counters.end - counters.start) << 16 <= 1 << log2, "{scheme}");
+    for (scheme, layout, frames) in [
+        (scheme::ASCON_AEAD128, Layout::TM, 1 << (54 - 16)),
+        (scheme::ASCON_AEAD128, Layout::TC, 1 << (54 - 10)),
+        (scheme::SCHWAEMM256_128, Layout::TM, 1 << (68 - 16)),
+        (scheme::SCHWAEMM256_256, Layout::TM, u64::MAX - 1),
+    ] {
+        let builder = Association::builder(SPI, layout, Algorithm::non_standard(scheme));
+        assert_eq!(builder.build().unwrap().counters(), 1..1 + frames, "{scheme}");
     }
 }
 
