@@ -1,0 +1,414 @@
+/* Aegret: fast authenticated encryption that is hard to misuse. MIT or Apache-2.0.
+ *
+ * Rules for every call:
+ *
+ * - Sizes are in bytes. A buffer is valid for its size, and may be null if that is 0.
+ * - `out_size` is the room at `out`. A call writes only the size of its result, and stores that
+ *   in `written`, or 0 after an error. `written` and the like may be null.
+ * - Inputs may overlap the output in any way. That costs a copy, except where the text and `out`
+ *   of an `aegret_cipher` call are equal. Batches are stricter: see `aegret_message`.
+ * - A message that fails to open leaves zeros where its plaintext would be.
+ * - A call that makes an object stores null after an error. An object keeps no pointer to its
+ *   arguments but `user`. Freeing null does nothing.
+ * - Any other null object or scheme gives AEGRET_ERR_NULL; a call with no status gives 0 or null.
+ * - A callback returns normally, with no longjmp or exception. It does not use the object that
+ *   called it, or change the buffers of the call.
+ */
+
+#ifndef AEGRET_H
+#define AEGRET_H
+
+/* Generated from crates/c/src by cbindgen. Do not edit. */
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define AEGRET_MUST_USE __attribute__((warn_unused_result))
+#else
+#define AEGRET_MUST_USE
+#endif
+
+// A key for calls that take a nonce. Threads may share it.
+//
+// A NONCE MUST NEVER BE USED TWICE WITH ONE KEY.
+typedef struct aegret_cipher aegret_cipher;
+
+// A secret key that seals each message under a fresh random nonce. Threads may share it.
+typedef struct aegret_key aegret_key;
+
+// Decrypts a stream, and gives out only what has verified. One thread at a time may use it.
+typedef struct aegret_reader aegret_reader;
+
+// An authenticated cipher without a key. Schemes are static, and are never freed.
+typedef struct aegret_scheme aegret_scheme;
+
+// Encrypts a stream. One thread at a time may use it.
+typedef struct aegret_writer aegret_writer;
+
+// `AEGRET_OK`, or a negative code. Later releases may add codes.
+typedef int aegret_status;
+
+// One message of a batch, with its tag after its ciphertext.
+//
+// `out` may equal `input`. Otherwise what is written must overlap no buffer of any message, which
+// the call checks.
+typedef struct {
+  // Receives the input's size plus a tag when sealing, and less a tag when opening.
+  uint8_t *out;
+  // The room at `out`.
+  size_t out_size;
+  // The plaintext, or ciphertext and tag.
+  const uint8_t *input;
+  // Its size.
+  size_t input_size;
+  // The associated data.
+  const uint8_t *ad;
+  // Its size.
+  size_t ad_size;
+  // The nonce.
+  const uint8_t *nonce;
+  // Its size.
+  size_t nonce_size;
+  // A key to use in place of the cipher's, or null.
+  const uint8_t *key;
+  // Its size, or 0.
+  size_t key_size;
+} aegret_message;
+
+// Where a stream's calls read. They copy this structure.
+typedef struct {
+  // Reads up to `size` bytes and returns their number: 0 at the end, or -1 on failure.
+  ptrdiff_t (*read)(void *user, uint8_t *buffer, size_t size);
+  // Like `lseek`: `whence` is 0 for the start, 1 for the present position and 2 for the end.
+  // Returns the new position, or -1. It may be null.
+  int64_t (*seek)(void *user, int64_t offset, int whence);
+  // Passed to the callbacks.
+  void *user;
+} aegret_input;
+
+// Where a stream's calls write. They copy this structure.
+typedef struct {
+  // Writes from 1 to `size` bytes and returns their number, or -1 on failure. If it has a buffer,
+  // flushing that is up to the caller.
+  ptrdiff_t (*write)(void *user, const uint8_t *bytes, size_t size);
+  // Passed to the callback.
+  void *user;
+} aegret_output;
+
+// The call succeeded.
+#define AEGRET_OK 0
+
+// The message is forged or damaged, or the key, nonce or associated data is not its own.
+#define AEGRET_ERR_INVALID_TAG -1
+
+// A pointer is null where a value is needed.
+#define AEGRET_ERR_NULL -2
+
+// The key does not have the scheme's size.
+#define AEGRET_ERR_KEY_SIZE -3
+
+// The nonce does not have the scheme's size.
+#define AEGRET_ERR_NONCE_SIZE -4
+
+// The scheme has no tag of this size, or the cipher was made for another.
+#define AEGRET_ERR_TAG_SIZE -5
+
+// The output buffer does not fit the result.
+#define AEGRET_ERR_BUFFER_SIZE -6
+
+// An input is longer than the scheme, the format or the address space allows.
+#define AEGRET_ERR_TOO_LONG -7
+
+// Buffers overlap in a way that the call does not allow.
+#define AEGRET_ERR_OVERLAP -8
+
+// The scheme, the input or the platform cannot do this.
+#define AEGRET_ERR_UNSUPPORTED -9
+
+// An argument is out of its range.
+#define AEGRET_ERR_ARGUMENT -10
+
+// The source of random bytes failed.
+#define AEGRET_ERR_RANDOM -11
+
+// There is no memory for a copy of an input, or for a batch.
+#define AEGRET_ERR_MEMORY -12
+
+// The object is finished, closed or has failed before. It can only be freed.
+#define AEGRET_ERR_SPENT -13
+
+// A fault in the library. Free the object, and please report it.
+#define AEGRET_ERR_INTERNAL -14
+
+// A stream's key, scheme or context is wrong, or its header is damaged.
+#define AEGRET_ERR_WRONG_KEY -20
+
+// A stream is damaged or cut.
+#define AEGRET_ERR_DAMAGED -21
+
+// The `read` or `seek` callback failed.
+#define AEGRET_ERR_INPUT -22
+
+// The `write` callback failed.
+#define AEGRET_ERR_OUTPUT -23
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The version of the library, such as `0.1.0`.
+const char *aegret_version(void);
+
+// The name of the back end that was chosen for this processor, such as `vaes-avx2`.
+const char *aegret_backend(void);
+
+// Seals messages of any sizes, side by side where that is faster. The bytes equal those of single
+// calls. After an error none is sealed.
+AEGRET_MUST_USE
+aegret_status aegret_cipher_seal_batch(const aegret_cipher *cipher,
+                                       const aegret_message *messages,
+                                       size_t count);
+
+// Opens messages of any sizes, side by side where that is faster.
+//
+// `verdicts` receives a status for each of the `count` messages, and the output of each that fails
+// is zeros. Returns `AEGRET_OK` only if all have opened, and otherwise the first status that is not.
+// A null pointer, a short output or an overlap fails all messages and writes no output.
+AEGRET_MUST_USE
+aegret_status aegret_cipher_open_batch(const aegret_cipher *cipher,
+                                       const aegret_message *messages,
+                                       size_t count,
+                                       aegret_status *verdicts);
+
+// Makes a cipher. A `tag_size` of 0 means the scheme's default. Keep to one size for each key.
+AEGRET_MUST_USE
+aegret_status aegret_cipher_new(aegret_cipher **cipher,
+                                const aegret_scheme *scheme,
+                                const uint8_t *key,
+                                size_t key_size,
+                                size_t tag_size);
+
+// The size of the cipher's tags.
+size_t aegret_cipher_tag_size(const aegret_cipher *cipher);
+
+// Writes `ciphertext | tag`.
+AEGRET_MUST_USE
+aegret_status aegret_cipher_seal(const aegret_cipher *cipher,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *written,
+                                 const uint8_t *plaintext,
+                                 size_t plaintext_size,
+                                 const uint8_t *ad,
+                                 size_t ad_size,
+                                 const uint8_t *nonce,
+                                 size_t nonce_size);
+
+// Opens `ciphertext | tag`.
+AEGRET_MUST_USE
+aegret_status aegret_cipher_open(const aegret_cipher *cipher,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *written,
+                                 const uint8_t *sealed,
+                                 size_t sealed_size,
+                                 const uint8_t *ad,
+                                 size_t ad_size,
+                                 const uint8_t *nonce,
+                                 size_t nonce_size);
+
+// Writes `size` bytes of ciphertext to `out`, and fills `tag`. Those two must not overlap.
+AEGRET_MUST_USE
+aegret_status aegret_cipher_seal_detached(const aegret_cipher *cipher,
+                                          uint8_t *out,
+                                          const uint8_t *plaintext,
+                                          size_t size,
+                                          uint8_t *tag,
+                                          size_t tag_size,
+                                          const uint8_t *ad,
+                                          size_t ad_size,
+                                          const uint8_t *nonce,
+                                          size_t nonce_size);
+
+// Writes `size` bytes of plaintext to `out` if `tag` is right.
+AEGRET_MUST_USE
+aegret_status aegret_cipher_open_detached(const aegret_cipher *cipher,
+                                          uint8_t *out,
+                                          const uint8_t *ciphertext,
+                                          size_t size,
+                                          const uint8_t *tag,
+                                          size_t tag_size,
+                                          const uint8_t *ad,
+                                          size_t ad_size,
+                                          const uint8_t *nonce,
+                                          size_t nonce_size);
+
+// Wipes and frees a cipher.
+void aegret_cipher_free(aegret_cipher *cipher);
+
+// Makes a random key.
+AEGRET_MUST_USE aegret_status aegret_key_generate(aegret_key **key, const aegret_scheme *scheme);
+
+// Makes the key with these bytes, which must be random: a passphrase is not a key.
+AEGRET_MUST_USE
+aegret_status aegret_key_import(aegret_key **key,
+                                const aegret_scheme *scheme,
+                                const uint8_t *secret,
+                                size_t secret_size);
+
+// Copies the secret out, to store. Store the scheme's name with it.
+AEGRET_MUST_USE
+aegret_status aegret_key_export(const aegret_key *key,
+                                uint8_t *out,
+                                size_t out_size,
+                                size_t *written);
+
+// The key's scheme.
+const aegret_scheme *aegret_key_scheme(const aegret_key *key);
+
+// How many bytes longer a sealed message is than its plaintext.
+size_t aegret_key_overhead(const aegret_key *key);
+
+// Writes `nonce | ciphertext | tag`. `ad` is not stored, and opening needs the same again.
+//
+// One key seals at most 2^48 messages, or 2^32 with AES-GCM. Nothing counts them.
+AEGRET_MUST_USE
+aegret_status aegret_key_seal(const aegret_key *key,
+                              uint8_t *out,
+                              size_t out_size,
+                              size_t *written,
+                              const uint8_t *plaintext,
+                              size_t plaintext_size,
+                              const uint8_t *ad,
+                              size_t ad_size);
+
+// Opens what `aegret_key_seal` wrote.
+AEGRET_MUST_USE
+aegret_status aegret_key_open(const aegret_key *key,
+                              uint8_t *out,
+                              size_t out_size,
+                              size_t *written,
+                              const uint8_t *sealed,
+                              size_t sealed_size,
+                              const uint8_t *ad,
+                              size_t ad_size);
+
+// Wipes and frees a key.
+void aegret_key_free(aegret_key *key);
+
+// The scheme to use without a reason for another: AEGIS-128L.
+const aegret_scheme *aegret_scheme_default(void);
+
+// The scheme with this name, or null. Letter case, `-` and `_` do not matter.
+const aegret_scheme *aegret_scheme_by_name(const char *name);
+
+// Walks the schemes, from 0 until it returns null. Their order may change between releases.
+const aegret_scheme *aegret_scheme_at(size_t index);
+
+// The name, such as `aegis-128l`.
+const char *aegret_scheme_name(const aegret_scheme *scheme);
+
+// The size of a key.
+size_t aegret_scheme_key_size(const aegret_scheme *scheme);
+
+// The size of a nonce.
+size_t aegret_scheme_nonce_size(const aegret_scheme *scheme);
+
+// Walks the sizes that a tag can have, until it returns 0. The default has the index 0.
+size_t aegret_scheme_tag_size(const aegret_scheme *scheme, size_t index);
+
+// Whether streams can use the scheme.
+bool aegret_scheme_has_streams(const aegret_scheme *scheme);
+
+// A sentence for any status. The text is static.
+const char *aegret_status_message(aegret_status status);
+
+// The size of the stream for so much plaintext, or 0 if that is 4 PiB or more.
+uint64_t aegret_stream_size(uint64_t plaintext_size);
+
+// Encrypts all of `input`. `context` binds the stream to a purpose; it is not stored, and reading
+// needs it again. If `input` fails, the stream gets no last chunk, and no reader accepts it.
+//
+// `threads` is the most to use, and 0 means one for each core. With any number but 1, the callbacks
+// may run on other threads: each one call at a time, but `read` and `write` at once.
+AEGRET_MUST_USE
+aegret_status aegret_stream_encrypt(const aegret_key *key,
+                                    const uint8_t *context,
+                                    size_t context_size,
+                                    const aegret_input *input,
+                                    const aegret_output *output,
+                                    size_t threads);
+
+// Decrypts all of `input`, with `threads` as in `aegret_stream_encrypt`.
+//
+// After `AEGRET_ERR_DAMAGED`, `output` has had just the chunks before the first that failed, and
+// `damaged_at` receives where that one starts in the stream.
+AEGRET_MUST_USE
+aegret_status aegret_stream_decrypt(const aegret_key *key,
+                                    const uint8_t *context,
+                                    size_t context_size,
+                                    const aegret_input *input,
+                                    const aegret_output *output,
+                                    size_t threads,
+                                    uint64_t *damaged_at);
+
+// Starts a stream by writing its header. `context` is as in `aegret_stream_encrypt`.
+AEGRET_MUST_USE
+aegret_status aegret_writer_new(aegret_writer **writer,
+                                const aegret_key *key,
+                                const uint8_t *context,
+                                size_t context_size,
+                                const aegret_output *output);
+
+// Encrypts all of `plaintext`. After a failure of the output, every call fails.
+AEGRET_MUST_USE
+aegret_status aegret_writer_write(aegret_writer *writer,
+                                  const uint8_t *plaintext,
+                                  size_t size);
+
+// Writes the whole chunks. Up to 16,383 bytes have to wait for more data or for the finish.
+AEGRET_MUST_USE aegret_status aegret_writer_flush(aegret_writer *writer);
+
+// Writes the last chunk, without which no reader accepts the stream. Free the writer afterwards.
+AEGRET_MUST_USE aegret_status aegret_writer_finish(aegret_writer *writer);
+
+// Wipes and frees a writer. It writes nothing.
+void aegret_writer_free(aegret_writer *writer);
+
+// Reads a stream's header from the present position of `input`, and checks key and context.
+AEGRET_MUST_USE
+aegret_status aegret_reader_new(aegret_reader **reader,
+                                const aegret_key *key,
+                                const uint8_t *context,
+                                size_t context_size,
+                                const aegret_input *input);
+
+// Gives out up to `out_size` bytes, perhaps fewer. `written` must not be null.
+//
+// The data is whole only once a call with room has succeeded with 0 bytes. After
+// `AEGRET_ERR_DAMAGED` every call fails; after `AEGRET_ERR_INPUT` the call can be repeated.
+AEGRET_MUST_USE
+aegret_status aegret_reader_read(aegret_reader *reader,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *written);
+
+// Goes to a place in the plaintext. It needs the `seek` callback, and verifies the last chunk.
+AEGRET_MUST_USE aegret_status aegret_reader_seek(aegret_reader *reader, uint64_t position);
+
+// Gives the size of the plaintext. It needs the `seek` callback, and verifies the last chunk.
+AEGRET_MUST_USE aegret_status aegret_reader_size(aegret_reader *reader, uint64_t *size);
+
+// After `AEGRET_ERR_DAMAGED`, where the chunk that failed starts in the stream. Before, 0.
+uint64_t aegret_reader_damaged_at(const aegret_reader *reader);
+
+// Wipes and frees a reader.
+void aegret_reader_free(aegret_reader *reader);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* AEGRET_H */

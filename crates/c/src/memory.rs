@@ -1,0 +1,184 @@
+//! From C's pointers to Rust's slices.
+//!
+//! C lets buffers overlap, and Rust's slices must not. So a buffer stays a pointer and a size until
+//! it has been compared with the others of its call.
+
+use std::ffi::{CStr, c_char};
+use std::ops::Deref;
+use std::ptr::{self, NonNull};
+use std::slice;
+
+use zeroize::Zeroizing;
+
+use crate::status::*;
+
+/// A buffer of the caller's.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    start: NonNull<u8>,
+    size: usize,
+}
+
+impl Span {
+    /// Null is fine with a size of 0.
+    #[inline]
+    pub fn new(start: *const u8, size: usize) -> Result<Span> {
+        if size > isize::MAX as usize || start.addr().checked_add(size).is_none() {
+            return Err(Failure(AEGRET_ERR_TOO_LONG));
+        }
+        let start = NonNull::new(start.cast_mut()).or((size == 0).then(NonNull::dangling));
+        Ok(Span { start: given(start)?, size })
+    }
+
+    pub fn size(self) -> usize {
+        self.size
+    }
+
+    pub fn start(self) -> usize {
+        self.start.addr().get()
+    }
+
+    pub fn end(self) -> usize {
+        self.start() + self.size
+    }
+
+    pub fn overlaps(self, other: Span) -> bool {
+        self.start().max(other.start()) < self.end().min(other.end())
+    }
+
+    #[inline]
+    pub fn split_at(self, size: usize) -> Option<(Span, Span)> {
+        let rest = self.size.checked_sub(size)?;
+        let middle = NonNull::new(self.start.as_ptr().wrapping_add(size))?;
+        Some((Span { size, ..self }, Span { start: middle, size: rest }))
+    }
+
+    /// The part of an output that a result of `size` bytes takes. The rest is never touched.
+    #[inline]
+    pub fn first(self, size: usize) -> Result<Span> {
+        self.split_at(size).map(|(first, _)| first).ok_or(Failure(AEGRET_ERR_BUFFER_SIZE))
+    }
+
+    /// # Safety
+    /// The bytes are readable, and nothing writes them during `'a`.
+    #[inline]
+    pub unsafe fn read<'a>(self) -> &'a [u8] {
+        // SAFETY: `new` has checked the pointer and the size, and the caller promises the rest.
+        unsafe { slice::from_raw_parts(self.start.as_ptr(), self.size) }
+    }
+
+    /// # Safety
+    /// The bytes are writable, and nothing else uses them during `'a`.
+    #[inline]
+    pub unsafe fn write<'a>(self) -> &'a mut [u8] {
+        // SAFETY: `new` has checked the pointer and the size, and the caller promises the rest.
+        unsafe { slice::from_raw_parts_mut(self.start.as_ptr(), self.size) }
+    }
+
+    /// The bytes where they are, or a copy if one of `outputs` overlaps them.
+    ///
+    /// # Safety
+    /// The bytes are readable, and during `'a` only `outputs` are written. No slice of those exists
+    /// yet.
+    #[inline]
+    pub unsafe fn read_apart<'a>(self, outputs: &[Span]) -> Result<Held<'a>> {
+        // SAFETY: the slice is kept only if no output overlaps it.
+        let bytes = unsafe { self.read() };
+        if outputs.iter().any(|output| output.overlaps(self)) {
+            Held::copy_of(bytes)
+        } else {
+            Ok(Held::InPlace(bytes))
+        }
+    }
+}
+
+/// An input that writing the output cannot change.
+pub(crate) enum Held<'a> {
+    InPlace(&'a [u8]),
+    Copied(Zeroizing<Vec<u8>>),
+}
+
+impl Held<'_> {
+    #[cold]
+    fn copy_of(bytes: &[u8]) -> Result<Self> {
+        let mut copy = Zeroizing::new(Vec::new());
+        copy.try_reserve_exact(bytes.len())?;
+        copy.extend_from_slice(bytes);
+        Ok(Held::Copied(copy))
+    }
+}
+
+impl Deref for Held<'_> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Held::InPlace(bytes) => bytes,
+            Held::Copied(bytes) => bytes,
+        }
+    }
+}
+
+/// The input of a call that writes no buffer.
+///
+/// # Safety
+/// That of [`Span::read`].
+pub(crate) unsafe fn bytes<'a>(start: *const u8, size: usize) -> Result<&'a [u8]> {
+    // SAFETY: the caller promises it.
+    Span::new(start, size).map(|span| unsafe { span.read() })
+}
+
+/// # Safety
+/// `text` is null or a C string that stays as it is during `'a`.
+pub(crate) unsafe fn c_string<'a>(text: *const c_char) -> Option<&'a CStr> {
+    // SAFETY: the caller promises it.
+    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) })
+}
+
+/// Stores a result, unless the caller has passed null to say that it is not wanted.
+///
+/// # Safety
+/// `place` is null or writable.
+pub(crate) unsafe fn report<T: Copy>(place: *mut T, value: T) {
+    if !place.is_null() {
+        // SAFETY: the caller promises it.
+        unsafe { place.write(value) }
+    }
+}
+
+/// Runs an entry point that fills a buffer, and reports the size of the result, or 0.
+///
+/// # Safety
+/// That of [`report`].
+#[inline]
+pub(crate) unsafe fn measure(written: *mut usize, body: impl FnOnce() -> Result<usize>) -> Status {
+    let mut size = 0;
+    let status = guard(|| body().map(|result| size = result));
+    // SAFETY: the caller promises it.
+    unsafe { report(written, size) };
+    status
+}
+
+/// Runs an entry point that makes an object, and stores its address, or null.
+///
+/// # Safety
+/// That of [`report`].
+pub(crate) unsafe fn create<T>(place: *mut *mut T, body: impl FnOnce() -> Result<T>) -> Status {
+    let mut object = ptr::null_mut();
+    let status = guard(|| {
+        given(NonNull::new(place))?;
+        object = Box::into_raw(Box::new(body()?));
+        Ok(())
+    });
+    // SAFETY: the caller promises it.
+    unsafe { report(place, object) };
+    status
+}
+
+/// Runs an entry point that frees an object.
+pub(crate) fn free<T>(object: Option<Box<T>>) {
+    guard(|| {
+        drop(object);
+        Ok(())
+    });
+}
