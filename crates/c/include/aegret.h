@@ -35,14 +35,36 @@
 // A NONCE MUST NEVER BE USED TWICE WITH ONE KEY.
 typedef struct aegret_cipher aegret_cipher;
 
+// A hash or an extendable-output function. These are static, and are never freed.
+typedef struct aegret_hash aegret_hash;
+
+// A hash in progress. One thread at a time may use it.
+typedef struct aegret_hasher aegret_hasher;
+
 // A secret key that seals each message under a fresh random nonce. Threads may share it.
 typedef struct aegret_key aegret_key;
+
+// One end of a link. It counts its own nonces and delivers each packet at most once. It starts with
+// no keys. One thread at a time may use it, and not after a fork.
+typedef struct aegret_link aegret_link;
+
+// A MAC without a key: SipHash, or AEGIS-MAC under its cipher's name. These are never freed.
+typedef struct aegret_mac aegret_mac;
 
 // Decrypts a stream, and gives out only what has verified. One thread at a time may use it.
 typedef struct aegret_reader aegret_reader;
 
 // An authenticated cipher without a key. Schemes are static, and are never freed.
 typedef struct aegret_scheme aegret_scheme;
+
+// A file that keeps the counters of any number of links across restarts. It holds no secrets, and
+// stays locked until it and its links are freed. Threads may share it.
+//
+// NEVER COPY A STORE, OR RESTORE ONE FROM A BACKUP: nonces would repeat.
+typedef struct aegret_store aegret_store;
+
+// A MAC in progress. One thread at a time may use it.
+typedef struct aegret_tagger aegret_tagger;
 
 // Encrypts a stream. One thread at a time may use it.
 typedef struct aegret_writer aegret_writer;
@@ -76,6 +98,27 @@ typedef struct {
   // Its size, or 0.
   size_t key_size;
 } aegret_message;
+
+// How to make one end of a link. A number that is 0 means its default.
+//
+// Scheme, link id and tag size must be the peer's. With the role, they never change for a link.
+typedef struct {
+  // A scheme with a nonce of 16 bytes or more.
+  const aegret_scheme *scheme;
+  // Links that share a master key need distinct ids.
+  uint8_t link_id[8];
+  // `'a'` at one end and `'b'` at the other.
+  char role;
+  // The scheme's default, or 8 with `ascon-aead128`.
+  uint32_t tag_size;
+  // How many counters back a late packet is still accepted: 64 by default, up to 8,192.
+  uint32_t window;
+  // Packets sent for each write to the store: 1,024 by default.
+  uint32_t send_step;
+  // Counters received for each write to the store: 1 by default. A crash loses up to this many
+  // packets, less one.
+  uint32_t receive_step;
+} aegret_link_config;
 
 // Where a stream's calls read. They copy this structure.
 typedef struct {
@@ -153,6 +196,48 @@ typedef struct {
 
 // The `write` callback failed.
 #define AEGRET_ERR_OUTPUT -23
+
+// No key is installed under this key id.
+#define AEGRET_ERR_UNKNOWN_KEY -30
+
+// The packet is authentic, and was delivered before.
+#define AEGRET_ERR_REPLAY -31
+
+// The packet is authentic, but from before the window or a restart, so it may be a replay.
+#define AEGRET_ERR_TOO_OLD -32
+
+// No key is chosen for sending.
+#define AEGRET_ERR_NO_KEY -33
+
+// This key id has sent all that it safely can.
+#define AEGRET_ERR_EXHAUSTED -34
+
+// An ephemeral link has had this key before.
+#define AEGRET_ERR_KEY_REUSED -35
+
+// The link or store was made before a fork, and this is the child.
+#define AEGRET_ERR_FORKED -36
+
+// There is no store, or it lacks this link. If it ever had it, the old keys must not be used again.
+#define AEGRET_ERR_STORE_MISSING -40
+
+// The store or the link was created before: open or resume it.
+#define AEGRET_ERR_STORE_EXISTS -41
+
+// The link was created with another role, scheme or tag size.
+#define AEGRET_ERR_STORE_MISMATCH -42
+
+// Something else has the store open, or holds the link.
+#define AEGRET_ERR_STORE_IN_USE -43
+
+// The file is no store, or is damaged beyond repair.
+#define AEGRET_ERR_STORE_DAMAGED -44
+
+// The store needs a newer version of the library.
+#define AEGRET_ERR_STORE_VERSION -45
+
+// The store could not be read or written. Nothing was sent or delivered.
+#define AEGRET_ERR_STORE_IO -46
 
 #ifdef __cplusplus
 extern "C" {
@@ -248,6 +333,51 @@ aegret_status aegret_cipher_open_detached(const aegret_cipher *cipher,
 // Wipes and frees a cipher.
 void aegret_cipher_free(aegret_cipher *cipher);
 
+// The hash with this name, or null. Letter case, `-` and `_` do not matter.
+const aegret_hash *aegret_hash_by_name(const char *name);
+
+// Walks the hashes, from 0 until it returns null.
+const aegret_hash *aegret_hash_at(size_t index);
+
+// The name, such as `ascon-hash256`.
+const char *aegret_hash_name(const aegret_hash *hash);
+
+// The size of a digest. An extendable function needs this much for its full strength.
+size_t aegret_hash_size(const aegret_hash *hash);
+
+// Whether the digest can have any size.
+bool aegret_hash_is_extendable(const aegret_hash *hash);
+
+// Fills `digest`, which has the hash's size unless that is extendable.
+AEGRET_MUST_USE
+aegret_status aegret_hash_compute(const aegret_hash *hash,
+                                  uint8_t *digest,
+                                  size_t digest_size,
+                                  const uint8_t *data,
+                                  size_t size);
+
+// Begins a hash. Only `ascon-cxof128` takes a customization that is not empty.
+AEGRET_MUST_USE
+aegret_status aegret_hasher_new(aegret_hasher **hasher,
+                                const aegret_hash *hash,
+                                const uint8_t *customization,
+                                size_t customization_size);
+
+// Takes the next piece of data.
+AEGRET_MUST_USE
+aegret_status aegret_hasher_update(aegret_hasher *hasher,
+                                   const uint8_t *data,
+                                   size_t size);
+
+// Fills `digest`, as `aegret_hash_compute` does. Afterwards the hasher can only be freed.
+AEGRET_MUST_USE
+aegret_status aegret_hasher_finish(aegret_hasher *hasher,
+                                   uint8_t *digest,
+                                   size_t digest_size);
+
+// Wipes and frees a hasher.
+void aegret_hasher_free(aegret_hasher *hasher);
+
 // Makes a random key.
 AEGRET_MUST_USE aegret_status aegret_key_generate(aegret_key **key, const aegret_scheme *scheme);
 
@@ -298,6 +428,154 @@ aegret_status aegret_key_open(const aegret_key *key,
 // Wipes and frees a key.
 void aegret_key_free(aegret_key *key);
 
+// Enters a new link in a store, with its counters at 0. Do this once, on purpose, and never because
+// `aegret_link_resume` has failed: keys that were used before would repeat their nonces.
+AEGRET_MUST_USE
+aegret_status aegret_link_create(aegret_link **link,
+                                 const aegret_store *store,
+                                 const aegret_link_config *config);
+
+// Takes up a link where its store says that it stopped.
+AEGRET_MUST_USE
+aegret_status aegret_link_resume(aegret_link **link,
+                                 const aegret_store *store,
+                                 const aegret_link_config *config);
+
+// Makes a link with no store, for keys that are fresh from a handshake.
+//
+// A KEY MUST NEVER BE INSTALLED IN A SECOND LINK WITH THIS ID AND ROLE, now or after a restart.
+AEGRET_MUST_USE
+aegret_status aegret_link_ephemeral(aegret_link **link,
+                                    const aegret_link_config *config);
+
+// Installs a master key, which must be random and serve nothing but links. If no key is chosen for
+// sending, this one is.
+AEGRET_MUST_USE
+aegret_status aegret_link_install_key(aegret_link *link,
+                                      uint8_t key_id,
+                                      const uint8_t *key,
+                                      size_t key_size);
+
+// Sends under this key from now on. Install it at the other end first.
+AEGRET_MUST_USE aegret_status aegret_link_send_with(aegret_link *link, uint8_t key_id);
+
+// Wipes a key. If packets were sent under it, none are until another is chosen.
+AEGRET_MUST_USE aegret_status aegret_link_retire_key(aegret_link *link, uint8_t key_id);
+
+// How many bytes longer a packet is than its payload.
+size_t aegret_link_overhead(const aegret_link *link);
+
+// Writes a packet. `ad` is not sent, and opening needs the same again.
+AEGRET_MUST_USE
+aegret_status aegret_link_seal(aegret_link *link,
+                               uint8_t *out,
+                               size_t out_size,
+                               size_t *written,
+                               const uint8_t *payload,
+                               size_t payload_size,
+                               const uint8_t *ad,
+                               size_t ad_size);
+
+// Opens a packet. One that is refused changes nothing and leaves no plaintext.
+AEGRET_MUST_USE
+aegret_status aegret_link_open(aegret_link *link,
+                               uint8_t *out,
+                               size_t out_size,
+                               size_t *written,
+                               const uint8_t *packet,
+                               size_t packet_size,
+                               const uint8_t *ad,
+                               size_t ad_size);
+
+// `aegret_link_open` for a sender that has moved on by 2^31 counters or more. It also tries the next
+// `later_halves` values of the counter's upper half. Each try gives a forger one more guess, so do
+// not call it for every packet that fails.
+AEGRET_MUST_USE
+aegret_status aegret_link_resync(aegret_link *link,
+                                 uint8_t *out,
+                                 size_t out_size,
+                                 size_t *written,
+                                 const uint8_t *packet,
+                                 size_t packet_size,
+                                 const uint8_t *ad,
+                                 size_t ad_size,
+                                 uint16_t later_halves);
+
+// Stores the exact counters, so that a restart skips and refuses nothing. Free the link afterwards.
+AEGRET_MUST_USE aegret_status aegret_link_close(aegret_link *link);
+
+// Wipes and frees a link. Without `aegret_link_close` that is as safe as a crash, and costs the same.
+void aegret_link_free(aegret_link *link);
+
+// Derives a device's master key from a fleet key and the 8 bytes at `link_id`.
+AEGRET_MUST_USE
+aegret_status aegret_link_device_key(aegret_key **key,
+                                     const aegret_key *fleet_key,
+                                     uint8_t key_id,
+                                     const uint8_t *link_id);
+
+// The MAC with this name, or null. Letter case, `-` and `_` do not matter.
+const aegret_mac *aegret_mac_by_name(const char *name);
+
+// Walks the MACs, from 0 until it returns null.
+const aegret_mac *aegret_mac_at(size_t index);
+
+// The name, such as `siphash-2-4`.
+const char *aegret_mac_name(const aegret_mac *mac);
+
+// The size of a key.
+size_t aegret_mac_key_size(const aegret_mac *mac);
+
+// The size of a nonce; 0 if the MAC takes none.
+size_t aegret_mac_nonce_size(const aegret_mac *mac);
+
+// Walks the sizes that a tag can have, until it returns 0. The default has the index 0.
+size_t aegret_mac_tag_size(const aegret_mac *mac, size_t index);
+
+// Fills `tag`. To check one in constant time, use `aegret_tagger_verify`.
+AEGRET_MUST_USE
+aegret_status aegret_mac_compute(const aegret_mac *mac,
+                                 uint8_t *tag,
+                                 size_t tag_size,
+                                 const uint8_t *data,
+                                 size_t size,
+                                 const uint8_t *key,
+                                 size_t key_size,
+                                 const uint8_t *nonce,
+                                 size_t nonce_size);
+
+// Begins a MAC. A `tag_size` of 0 means the default.
+AEGRET_MUST_USE
+aegret_status aegret_tagger_new(aegret_tagger **tagger,
+                                const aegret_mac *mac,
+                                const uint8_t *key,
+                                size_t key_size,
+                                const uint8_t *nonce,
+                                size_t nonce_size,
+                                size_t tag_size);
+
+// Takes the next piece of data.
+AEGRET_MUST_USE
+aegret_status aegret_tagger_update(aegret_tagger *tagger,
+                                   const uint8_t *data,
+                                   size_t size);
+
+// Fills `tag`. Afterwards the tagger can only be freed.
+AEGRET_MUST_USE
+aegret_status aegret_tagger_finish(aegret_tagger *tagger,
+                                   uint8_t *tag,
+                                   size_t tag_size);
+
+// Checks `tag` in constant time; one of another size is wrong. Afterwards the tagger can only be
+// freed.
+AEGRET_MUST_USE
+aegret_status aegret_tagger_verify(aegret_tagger *tagger,
+                                   const uint8_t *tag,
+                                   size_t tag_size);
+
+// Wipes and frees a tagger.
+void aegret_tagger_free(aegret_tagger *tagger);
+
 // The scheme to use without a reason for another: AEGIS-128L.
 const aegret_scheme *aegret_scheme_default(void);
 
@@ -324,6 +602,15 @@ bool aegret_scheme_has_streams(const aegret_scheme *scheme);
 
 // A sentence for any status. The text is static.
 const char *aegret_status_message(aegret_status status);
+
+// Makes an empty store. It fails if anything has this path.
+AEGRET_MUST_USE aegret_status aegret_store_create(aegret_store **store, const char *path);
+
+// Opens a store that exists.
+AEGRET_MUST_USE aegret_status aegret_store_open(aegret_store **store, const char *path);
+
+// Frees a store. Its links go on working.
+void aegret_store_free(aegret_store *store);
 
 // The size of the stream for so much plaintext, or 0 if that is 4 PiB or more.
 uint64_t aegret_stream_size(uint64_t plaintext_size);

@@ -8,10 +8,14 @@
 
 pub mod batch;
 pub mod cipher;
+pub mod hash;
 pub mod io;
 pub mod key;
+pub mod link;
+pub mod mac;
 pub mod scheme;
 pub mod status;
+pub mod store;
 pub mod stream;
 
 mod memory;

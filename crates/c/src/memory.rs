@@ -182,3 +182,19 @@ pub(crate) fn free<T>(object: Option<Box<T>>) {
         Ok(())
     });
 }
+
+/// Refuses an object that is finished or closed.
+pub(crate) fn unspent<T>(state: Option<T>) -> Result<T> {
+    state.ok_or(Failure(AEGRET_ERR_SPENT))
+}
+
+/// Takes an object's state for its last call. A move leaves the old bytes, so they are wiped.
+pub(crate) fn spend<T>(slot: &mut Option<T>) -> Result<T> {
+    let state = slot.take();
+    // SAFETY: the slot holds nothing to drop, and has a valid value again before any use.
+    unsafe {
+        zeroize::zeroize_flat_type(slot);
+        ptr::write(slot, None);
+    }
+    unspent(state)
+}

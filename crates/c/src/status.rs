@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_int};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use aegret::stream;
+use aegret::{link, store, stream};
 
 /// `AEGRET_OK`, or a negative code. Later releases may add codes.
 pub type Status = c_int;
@@ -48,6 +48,35 @@ pub const AEGRET_ERR_INPUT: Status = -22;
 /// The `write` callback failed.
 pub const AEGRET_ERR_OUTPUT: Status = -23;
 
+/// No key is installed under this key id.
+pub const AEGRET_ERR_UNKNOWN_KEY: Status = -30;
+/// The packet is authentic, and was delivered before.
+pub const AEGRET_ERR_REPLAY: Status = -31;
+/// The packet is authentic, but from before the window or a restart, so it may be a replay.
+pub const AEGRET_ERR_TOO_OLD: Status = -32;
+/// No key is chosen for sending.
+pub const AEGRET_ERR_NO_KEY: Status = -33;
+/// This key id has sent all that it safely can.
+pub const AEGRET_ERR_EXHAUSTED: Status = -34;
+/// An ephemeral link has had this key before.
+pub const AEGRET_ERR_KEY_REUSED: Status = -35;
+/// The link or store was made before a fork, and this is the child.
+pub const AEGRET_ERR_FORKED: Status = -36;
+/// There is no store, or it lacks this link. If it ever had it, the old keys must not be used again.
+pub const AEGRET_ERR_STORE_MISSING: Status = -40;
+/// The store or the link was created before: open or resume it.
+pub const AEGRET_ERR_STORE_EXISTS: Status = -41;
+/// The link was created with another role, scheme or tag size.
+pub const AEGRET_ERR_STORE_MISMATCH: Status = -42;
+/// Something else has the store open, or holds the link.
+pub const AEGRET_ERR_STORE_IN_USE: Status = -43;
+/// The file is no store, or is damaged beyond repair.
+pub const AEGRET_ERR_STORE_DAMAGED: Status = -44;
+/// The store needs a newer version of the library.
+pub const AEGRET_ERR_STORE_VERSION: Status = -45;
+/// The store could not be read or written. Nothing was sent or delivered.
+pub const AEGRET_ERR_STORE_IO: Status = -46;
+
 /// A sentence for any status. The text is static.
 #[unsafe(no_mangle)]
 pub extern "C" fn aegret_status_message(status: Status) -> *const c_char {
@@ -71,6 +100,20 @@ pub extern "C" fn aegret_status_message(status: Status) -> *const c_char {
         AEGRET_ERR_DAMAGED => c"the stream is damaged or cut",
         AEGRET_ERR_INPUT => c"cannot read the input",
         AEGRET_ERR_OUTPUT => c"cannot write the output",
+        AEGRET_ERR_UNKNOWN_KEY => c"no key is installed under this key id",
+        AEGRET_ERR_REPLAY => c"the packet was delivered before",
+        AEGRET_ERR_TOO_OLD => c"the packet is too old to tell from a replay",
+        AEGRET_ERR_NO_KEY => c"no key is chosen for sending",
+        AEGRET_ERR_EXHAUSTED => c"this key id has sent all that it safely can",
+        AEGRET_ERR_KEY_REUSED => c"an ephemeral link cannot take a key again",
+        AEGRET_ERR_FORKED => c"a link cannot be used after a fork",
+        AEGRET_ERR_STORE_MISSING => c"the counters are missing",
+        AEGRET_ERR_STORE_EXISTS => c"the counters exist already",
+        AEGRET_ERR_STORE_MISMATCH => c"the counters were created with other settings",
+        AEGRET_ERR_STORE_IN_USE => c"the counters are in use elsewhere",
+        AEGRET_ERR_STORE_DAMAGED => c"this is no counter store, or a damaged one",
+        AEGRET_ERR_STORE_VERSION => c"the counter store needs a newer version",
+        AEGRET_ERR_STORE_IO => c"the counter store could not be read or written",
         _ => c"unknown status",
     };
     message.as_ptr()
@@ -106,7 +149,7 @@ impl From<aegret::Error> for Failure {
             Error::NonceSize => AEGRET_ERR_NONCE_SIZE,
             Error::TagSize => AEGRET_ERR_TAG_SIZE,
             Error::BufferSize => AEGRET_ERR_BUFFER_SIZE,
-            Error::TooLong => AEGRET_ERR_TOO_LONG,
+            Error::TooLong | Error::CustomizationSize => AEGRET_ERR_TOO_LONG,
             Error::Random => AEGRET_ERR_RANDOM,
             _ => AEGRET_ERR_UNSUPPORTED,
         })
@@ -126,6 +169,46 @@ impl From<stream::Error> for Failure {
             Error::Random => AEGRET_ERR_RANDOM,
             Error::Abandoned => AEGRET_ERR_SPENT,
             _ => AEGRET_ERR_INTERNAL,
+        })
+    }
+}
+
+impl From<link::Error> for Failure {
+    fn from(error: link::Error) -> Failure {
+        use link::Error;
+        Failure(match error {
+            Error::Truncated | Error::InvalidTag => AEGRET_ERR_INVALID_TAG,
+            Error::UnknownKey => AEGRET_ERR_UNKNOWN_KEY,
+            Error::Replay => AEGRET_ERR_REPLAY,
+            Error::TooOld => AEGRET_ERR_TOO_OLD,
+            Error::NoKey => AEGRET_ERR_NO_KEY,
+            Error::Exhausted => AEGRET_ERR_EXHAUSTED,
+            Error::KeyReused => AEGRET_ERR_KEY_REUSED,
+            Error::Forked => AEGRET_ERR_FORKED,
+            Error::Store(error) => return error.into(),
+            Error::UnsuitableScheme => AEGRET_ERR_UNSUPPORTED,
+            Error::KeySize => AEGRET_ERR_KEY_SIZE,
+            Error::TagSize => AEGRET_ERR_TAG_SIZE,
+            Error::WindowSize | Error::StepSize => AEGRET_ERR_ARGUMENT,
+            Error::BufferSize => AEGRET_ERR_BUFFER_SIZE,
+            Error::TooLong => AEGRET_ERR_TOO_LONG,
+            _ => AEGRET_ERR_INTERNAL,
+        })
+    }
+}
+
+impl From<store::Error> for Failure {
+    fn from(error: store::Error) -> Failure {
+        use store::Error;
+        Failure(match error {
+            Error::Missing => AEGRET_ERR_STORE_MISSING,
+            Error::Exists => AEGRET_ERR_STORE_EXISTS,
+            Error::Mismatch => AEGRET_ERR_STORE_MISMATCH,
+            Error::InUse => AEGRET_ERR_STORE_IN_USE,
+            Error::NotAStore | Error::Damaged => AEGRET_ERR_STORE_DAMAGED,
+            Error::NewerVersion => AEGRET_ERR_STORE_VERSION,
+            Error::Forked => AEGRET_ERR_FORKED,
+            _ => AEGRET_ERR_STORE_IO,
         })
     }
 }

@@ -6,7 +6,7 @@ use aegret::stream::{self, CopyOptions, Decryptor, Encryptor, Error};
 
 use crate::io::{Input, Output, Trusted};
 use crate::key::Key;
-use crate::memory::{Span, bytes, create, free, measure, report};
+use crate::memory::{Span, bytes, create, free, measure, report, spend, unspent};
 use crate::random::System;
 use crate::status::*;
 
@@ -112,7 +112,7 @@ pub unsafe extern "C" fn aegret_writer_write(
     guard(|| {
         // SAFETY: the header's rules.
         let plaintext = unsafe { bytes(plaintext, size) }?;
-        let writer = given(writer)?.0.as_mut().ok_or(Error::Abandoned)?;
+        let writer = unspent(given(writer)?.0.as_mut())?;
         Ok(writer.write_all(plaintext).map_err(Error::from_output)?)
     })
 }
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn aegret_writer_write(
 #[must_use]
 pub extern "C" fn aegret_writer_flush(writer: Option<&mut Writer>) -> Status {
     guard(|| {
-        let writer = given(writer)?.0.as_mut().ok_or(Error::Abandoned)?;
+        let writer = unspent(given(writer)?.0.as_mut())?;
         Ok(writer.flush().map_err(Error::from_output)?)
     })
 }
@@ -132,7 +132,7 @@ pub extern "C" fn aegret_writer_flush(writer: Option<&mut Writer>) -> Status {
 #[must_use]
 pub extern "C" fn aegret_writer_finish(writer: Option<&mut Writer>) -> Status {
     guard(|| {
-        given(writer)?.0.take().ok_or(Error::Abandoned)?.finish()?;
+        spend(&mut given(writer)?.0)?.finish()?;
         Ok(())
     })
 }
