@@ -5,6 +5,7 @@ mod contest;
 mod libaegis;
 mod libraries;
 mod report;
+mod stream;
 
 use std::env;
 
@@ -67,6 +68,7 @@ fn is_chosen(choices: &[String], name: &str) -> bool {
 fn contests(libaegis: &Libaegis) -> Vec<Contest> {
     let mut contests = Vec::new();
     contests.extend(aead::contests(libaegis));
+    contests.extend(stream::contests(libaegis));
     contests
 }
 

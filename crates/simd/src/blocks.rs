@@ -57,6 +57,24 @@ pub trait Blocks: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
         Self::from_lanes(inlined!(|lane| Blocks::load(cpu, bytes(lane))))
     }
 
+    /// Reads lane `i` of two vectors from the first two blocks of `bytes(i)`.
+    #[inline(always)]
+    fn load_lane_pairs<'a>(cpu: Self::Cpu, bytes: impl Fn(usize) -> &'a [u8] + Copy) -> [Self; 2] {
+        [Self::load_lanes(cpu, bytes), Self::load_lanes(cpu, inlined!(|lane| &bytes(lane)[16..]))]
+    }
+
+    /// The inverse of [`Self::load_lane_pairs`], through `put(lane, offset, bytes)`.
+    #[inline(always)]
+    fn store_lane_pairs(pair: [Self; 2], mut put: impl FnMut(usize, usize, &[u8])) {
+        // Lane 0 needs no shuffle. Storing its blocks apart stops the compiler from joining them by one.
+        put(0, 0, &to_bytes::<16>(pair[0].lane(0)));
+        for lane in 1..Self::LANES {
+            put(lane, 0, &to_bytes::<16>(pair[0].lane(lane)));
+            put(lane, 16, &to_bytes::<16>(pair[1].lane(lane)));
+        }
+        put(0, 16, &to_bytes::<16>(pair[1].lane(0)));
+    }
+
     /// The same block in every lane.
     #[inline(always)]
     fn splat(block: Self::Block) -> Self {
@@ -70,6 +88,14 @@ pub trait Blocks: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
         static EDGE: [[u8; WIDEST]; 2] = [[0xff; WIDEST], [0; WIDEST]];
         Self::load(cpu, &EDGE.as_flattened()[WIDEST - count.min(Self::BYTES)..])
     }
+}
+
+/// A vector of `N` bytes as an array.
+#[inline(always)]
+pub(crate) fn to_bytes<const N: usize>(vector: impl Blocks) -> [u8; N] {
+    let mut bytes = [0; N];
+    vector.store(&mut bytes);
+    bytes
 }
 
 /// A vector that is two narrower ones side by side.

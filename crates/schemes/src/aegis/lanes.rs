@@ -151,19 +151,25 @@ fn even_step<S: State, const OPEN: bool>(
     skip: usize,
 ) {
     let cpu = state.cpu();
-    let input = S::text(inlined!(|position| {
-        let offset = skip + 16 * position;
-        Blocks::load_lanes(cpu, inlined!(|lane| &texts[lane].input()[..end][start..][offset..]))
-    }));
-    let output = input ^ state.keystream();
-    // Lane 0's blocks need no shuffle. Storing them apart stops the compiler from joining them with one.
-    for (lane, position) in [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (3, 0), (3, 1), (0, 1)] {
-        if lane < S::LANES && position < S::POSITIONS {
-            let to = &mut texts[lane].output()[..end][start..][skip + 16 * position..];
-            S::position(output, position).lane(lane).store(to);
-        }
+    if S::POSITIONS == 2 {
+        let pair =
+            S::Lanes::load_lane_pairs(cpu, inlined!(|i| &texts[i].input()[..end][start..][skip..]));
+        let input = S::text(inlined!(|position| pair[position]));
+        let output = input ^ state.keystream();
+        S::Lanes::store_lane_pairs(
+            [S::position(output, 0), S::position(output, 1)],
+            inlined!(|i, offset, bytes| {
+                texts[i].output()[..end][start..][skip + offset..][..bytes.len()]
+                    .copy_from_slice(bytes);
+            }),
+        );
+        phases::feed_plaintext::<S, OPEN>(state, input, output);
+    } else {
+        let input =
+            S::Text::load_lanes(cpu, inlined!(|i| &texts[i].input()[..end][start..][skip..]));
+        let output = phases::crypt_step::<S, OPEN>(state, input);
+        unrolled!(i in ..S::LANES => output.lane(i).store(&mut texts[i].output()[..end][start..][skip..]));
     }
-    phases::feed_plaintext::<S, OPEN>(state, input, output);
 }
 
 /// Encrypts or decrypts the rest, in which a lane may have a partial step or none.

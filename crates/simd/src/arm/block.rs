@@ -3,7 +3,7 @@
 use core::arch::aarch64::*;
 
 use super::ArmCrypto;
-use crate::blocks::{Blocks, single_lane};
+use crate::blocks::{Blocks, single_lane, to_bytes};
 use crate::partial;
 
 #[derive(Clone, Copy)]
@@ -50,9 +50,7 @@ impl Blocks for Block {
 
     #[inline(always)]
     fn store_partial(self, bytes: &mut [u8]) {
-        let mut whole = [0; 16];
-        self.store(&mut whole);
-        partial::write(&whole, bytes);
+        partial::write(&to_bytes::<16>(self), bytes);
     }
 
     // AESE adds its key before the round and not after it, so it gets zeros.

@@ -6,7 +6,7 @@ mod sbox;
 
 use core::ops::{Shl, Shr};
 
-use crate::blocks::{Blocks, single_lane};
+use crate::blocks::{Blocks, single_lane, to_bytes};
 use crate::{AesCpu, AesKernel, Pair, partial};
 
 /// The token of the back end that every processor has.
@@ -101,9 +101,7 @@ impl Blocks for Block {
     }
 
     fn store_partial(self, bytes: &mut [u8]) {
-        let mut whole = [0; 16];
-        self.store(&mut whole);
-        partial::write(&whole, bytes);
+        partial::write(&to_bytes::<16>(self), bytes);
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use super::{HasAesni, byte_mask};
-use crate::blocks::{Blocks, single_lane};
+use crate::blocks::{Blocks, single_lane, to_bytes};
 use crate::partial;
 
 #[derive(Clone, Copy)]
@@ -63,9 +63,7 @@ impl<C: HasAesni> Blocks for Xmm<C> {
             // SAFETY: the token proves the instruction, which writes no byte outside the mask.
             unsafe { _mm_mask_storeu_epi8(bytes.as_mut_ptr().cast(), mask, self.0) }
         } else {
-            let mut whole = [0; 16];
-            self.store(&mut whole);
-            partial::write(&whole, bytes);
+            partial::write(&to_bytes::<16>(self), bytes);
         }
     }
 

@@ -3,7 +3,7 @@
 use core::arch::x86_64::*;
 
 use super::{HasVaes, Xmm, byte_mask};
-use crate::blocks::{Blocks, Halves, lanes_from_halves};
+use crate::blocks::{Blocks, Halves, lanes_from_halves, to_bytes};
 use crate::{Pair, partial};
 
 #[derive(Clone, Copy)]
@@ -143,9 +143,7 @@ impl<C: HasVaes> Blocks for Ymm<C> {
             // SAFETY: the token proves the instruction, which writes no byte outside the mask.
             unsafe { _mm256_mask_storeu_epi8(bytes.as_mut_ptr().cast(), mask, self.0) }
         } else {
-            let mut whole = [0; 32];
-            self.store(&mut whole);
-            partial::write(&whole, bytes);
+            partial::write(&to_bytes::<32>(self), bytes);
         }
     }
 
