@@ -10,7 +10,8 @@
 //! # Ok::<(), aegret::Error>(())
 //! ```
 //!
-//! The [`raw`] level takes nonces, and has batches. [`scheme`] lists the ciphers.
+//! The [`raw`] level takes nonces, and has batches. [`scheme`] lists the ciphers,
+//! [`hash`] the hashes and [`mac`] the MACs.
 
 #![no_std]
 #![forbid(unsafe_code)]

@@ -19,6 +19,10 @@ pub fn peers(scheme: &Scheme) -> Vec<Contender> {
         peers.push(rustcrypto::<ocb3::Ocb3<aes::Aes128>>("ocb3 AES-128-OCB"));
         peers.push(rustcrypto::<ccm::Ccm<aes::Aes128, U16, U12>>("ccm AES-128-CCM"));
     }
+    if scheme == scheme::ASCON_AEAD128 {
+        peers.push(rustcrypto::<ascon_aead::AsconAead128>("ascon-aead"));
+    }
+    peers.extend(crate::schwaemm::peer(scheme.name()));
     peers
 }
 

@@ -2,9 +2,12 @@
 
 mod aead;
 mod contest;
+mod hashes;
 mod libaegis;
 mod libraries;
+mod macs;
 mod report;
+mod schwaemm;
 mod stream;
 
 use std::env;
@@ -69,6 +72,8 @@ fn contests(libaegis: &Libaegis) -> Vec<Contest> {
     let mut contests = Vec::new();
     contests.extend(aead::contests(libaegis));
     contests.extend(stream::contests(libaegis));
+    contests.extend(macs::contests(libaegis));
+    contests.extend(hashes::contests());
     contests
 }
 

@@ -4,7 +4,9 @@
 //! against miscompilation. It touches each vector width, whole and partial steps, and the lanes.
 
 use crate::aegis::{Aegis128L, Aegis128X4, Aegis256X2};
+use crate::ascon::AsconAead128;
 use crate::batch::Lane;
+use crate::sparkle::Schwaemm256_128;
 use crate::{Algorithm, Backend, Buffer, Bytes, Direction};
 
 /// The widest batch of any back end.
@@ -33,6 +35,30 @@ pub fn passes(backend: Backend) -> bool {
         && wide(16, 0x0e56ab94_e2e85db8_0f9d5401_0caabfb4).holds::<Aegis128X4>(backend)
         && wide(32, 0x635d3918_28520bf1_512763f0_c8f5cdbd).holds::<Aegis256X2>(backend)
         && lanes_agree::<Aegis128L>(backend)
+        && words_pass(backend)
+}
+
+/// The schemes built on words, with the last case of each one's file of known answers.
+fn words_pass(backend: Backend) -> bool {
+    let counting: [u8; 80] = core::array::from_fn(|i| i as u8);
+    let ascon = KnownAnswer {
+        key: &counting[..16],
+        nonce: &counting[16..32],
+        ad: &counting[48..],
+        message: &counting[32..64],
+        tag: 0xfd191750_a47f211c_0a15ed28_173d7caa_u128.to_be_bytes(),
+    };
+    let schwaemm = KnownAnswer {
+        key: &counting[..16],
+        nonce: &counting[..32],
+        ad: &counting[..32],
+        message: &counting[..32],
+        tag: 0xf1cfb089_2801fdd2_08a13418_2e5d50ce_u128.to_be_bytes(),
+    };
+    ascon.holds::<AsconAead128>(backend)
+        && schwaemm.holds::<Schwaemm256_128>(backend)
+        && lanes_agree::<AsconAead128>(backend)
+        && lanes_agree::<Schwaemm256_128>(backend)
 }
 
 struct KnownAnswer<'a> {

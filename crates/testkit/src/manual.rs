@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    schemes: "docs/schemes.md",
     streams: "docs/streams.md",
     framing: "docs/framing.md",
     sdls: "docs/sdls.md",

@@ -7,7 +7,11 @@ mod gcm;
 mod hashes;
 mod key;
 mod lightweight;
+mod lightweight_peers;
 mod macs;
 mod nist_files;
+mod permutations;
 #[cfg(feature = "aead")]
 mod rustcrypto;
+#[cfg(feature = "digest")]
+mod rustcrypto_digest;

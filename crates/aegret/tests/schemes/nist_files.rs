@@ -4,8 +4,11 @@ use std::collections::HashMap;
 
 use aegret_testkit::vectors;
 
-/// The fields of each case, such as `Key` or `Msg`. Without the vectors there are no cases.
-pub fn cases(file: &str, count: usize) -> Vec<HashMap<String, Vec<u8>>> {
+/// Fields by name, such as `Key` or `Msg`.
+pub type Case = HashMap<String, Vec<u8>>;
+
+/// The `count` cases of a file. Without the vectors there are none.
+pub fn cases(file: &str, count: usize) -> Vec<Case> {
     let Some(text) = vectors::text(file) else { return Vec::new() };
     let field =
         |(name, value): (&str, &str)| (name.trim().into(), hex::decode(value.trim()).unwrap());

@@ -17,8 +17,7 @@ duplex::algorithm!(
         tag_sizes: &[16, 15, 14, 13, 12, 11, 10, 9, 8],
         max_message_size: 1 << 54,
         data_limit_log2: Some(54),
-    },
-    lanes::Costs { overhead: 56, step: 44 }
+    }
 );
 
 pub(crate) enum Steps {}

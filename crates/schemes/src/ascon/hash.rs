@@ -1,6 +1,6 @@
 //! Ascon-Hash256, Ascon-XOF128 and Ascon-CXOF128.
 
-use aegret_simd::{Cpu, Word};
+use aegret_simd::{Cpu, Word, inlined};
 
 use super::permutation::permute;
 use crate::hash::{Customization, Function};
@@ -64,18 +64,15 @@ const fn start(words: [u64; 5]) -> Saved {
 
 #[inline(never)]
 fn absorb(cpu: Cpu, saved: &mut Saved, blocks: &[u8]) {
-    cpu.run_scalar(
-        #[inline(always)]
-        move || {
-            let mut state = [0; 5];
-            saved::load(&mut state, saved);
-            for block in blocks.chunks_exact(RATE) {
-                state[0] ^= u64::load(block);
-                permute(&mut state, 12);
-            }
-            saved::store(&state, saved);
-        },
-    );
+    cpu.run_scalar(inlined!(move || {
+        let mut state = [0; 5];
+        saved::load(&mut state, saved);
+        for block in blocks.chunks_exact(RATE) {
+            state[0] ^= u64::load(block);
+            permute(&mut state, 12);
+        }
+        saved::store(&state, saved);
+    }));
 }
 
 /// Takes any number of bytes, and then the padding.

@@ -1,6 +1,6 @@
 //! Ascon, as NIST SP 800-232 defines it. The older Ascon v1.2 gives other bytes.
 
-mod aead;
+pub(crate) mod aead;
 pub(crate) mod hash;
 mod permutation;
 

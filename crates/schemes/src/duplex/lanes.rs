@@ -4,32 +4,41 @@
 //! computes nonsense from then on, and afterwards gets its state back. Then all take their last
 //! block together. Which lanes are busy depends on lengths alone, and those are public.
 
+use core::hint::black_box;
 use core::marker::PhantomData;
 
 use aegret_simd::{Register, Row, Vector, Word, WordKernel, Words};
 
-use super::{Block, Duplex, Phase, before_last, crypt, crypt_bytes, has_last, padded, tag};
+use super::{
+    Block, Duplex, Phase, before_last, crypt, crypt_last, has_last, ones_if, padded, plaintext, tag,
+};
 use crate::batch::{Lane, LaneCosts};
-use crate::{Backend, Direction, wipe};
+use crate::{Backend, Direction, saved, wipe};
 
 /// The most words in a register.
 const MOST_LANES: usize = 16;
 
-/// What a scheme's lanes cost.
-pub struct Costs {
-    /// The time to set up and close a message, as a number of its bytes.
-    pub overhead: u64,
-    /// The time of a step in all lanes, in sixteenths of the time of a step on plain words.
-    pub step: u64,
+/// The time of a step in all lanes, in sixteenths of the time of a step on plain words.
+///
+/// AVX2 on Zen 3 takes 37 for Ascon and 31 for Schwaemm; 46 leaves room for other processors, and
+/// still lets three messages share. NEON's figures are estimates from counts of instructions.
+const fn step_cost<D: Duplex>() -> u64 {
+    match (cfg!(target_arch = "aarch64"), D::Word::BYTES) {
+        (false, _) => 46,
+        (true, 4) => 50,
+        (true, _) => 58,
+    }
 }
 
 #[inline(always)]
-pub fn costs<D: Duplex>(backend: Backend, Costs { overhead, step }: Costs) -> Option<LaneCosts> {
-    let lanes = backend.cpu().word_lanes::<D::Word>();
+pub fn costs<D: Duplex>(backend: Backend) -> Option<LaneCosts> {
+    let (lanes, step) = (backend.cpu().word_lanes::<D::Word>(), step_cost::<D>());
+    // The start and the end are long permutations, and the last block may be nearly empty.
+    let overhead = 7 * D::RATE as u64 / 2;
     (lanes > 1).then_some(LaneCosts {
         lanes,
         single_overhead: overhead,
-        group_overhead: overhead * step / 16 + 8 * lanes as u64,
+        group_overhead: overhead * step / 16 + 4 * lanes as u64,
         even_byte: step,
         ragged_byte: step,
     })
@@ -52,91 +61,65 @@ impl<D: Duplex> WordKernel for Group<'_, '_, '_, D> {
 
     #[inline(always)]
     fn run<R: Register>(self, register: R) {
-        let count = Vector::<R, D::Word>::LANES;
-        let mut rows = [Row::default(); MOST_LANES];
-        let mut run = Run::<D, R> {
-            direction: self.direction,
-            lanes: &mut self.lanes[..count],
-            rows: &mut rows[..count],
-            any: Vector::new(register),
-        };
-        run.all();
+        let (any, count) = (V::<D, R>::new(register), V::<D, R>::LANES);
+        let mut memory = [[Row::default(); MOST_LANES]; 2];
+        let [rows, masks] = memory.each_mut().map(|rows| &mut rows[..count]);
+        let lanes = &mut self.lanes[..count];
+
+        keys_and_nonces::<D>(lanes, rows, masks);
+        let key = any.gather(rows, D::KEY_SIZE);
+        let state = D::start(&key, &any.gather(masks, D::RATE));
+        let mut run = Run::<D, R> { direction: self.direction, lanes, rows, masks, any, state };
+        // Hidden from the compiler, which would unroll the loop and double the code for no gain.
+        for &phase in black_box(&[Phase::Ad, Phase::Text][..]) {
+            run.inner_blocks(phase);
+            run.last_block(phase, &key);
+            if phase == Phase::Ad {
+                D::separate(&mut run.state);
+            }
+        }
+
+        Vector::scatter(&tag::<D, _>(&run.state, &key), run.rows, D::KEY_SIZE);
+        for (row, lane) in run.rows.iter().zip(run.lanes) {
+            lane.tag[..D::KEY_SIZE].copy_from_slice(&row[..D::KEY_SIZE]);
+        }
         wipe(run.rows.as_flattened_mut());
     }
 }
 
 type V<D, R> = Vector<R, <D as Duplex>::Word>;
-type State<D, R> = <D as Duplex>::State<V<D, R>>;
 
-struct Run<'run, 'key, 'a, D: Duplex, R> {
+struct Run<'run, 'key, 'a, D: Duplex, R: Register> {
     direction: Direction,
     lanes: &'run mut [Lane<'key, 'a>],
     /// Each lane's bytes on their way into or out of vectors.
     rows: &'run mut [Row],
+    /// Each lane's [`mask_row`].
+    masks: &'run mut [Row],
     /// A vector to make others with.
     any: V<D, R>,
+    state: D::State<V<D, R>>,
 }
 
 impl<D: Duplex, R: Register> Run<'_, '_, '_, D, R> {
-    #[inline(always)]
-    fn all(&mut self) {
-        for (row, lane) in self.rows.iter_mut().zip(&*self.lanes) {
-            row[..D::KEY_SIZE].copy_from_slice(&lane.key[..D::KEY_SIZE]);
-        }
-        let key = self.any.gather(self.rows, D::KEY_SIZE);
-        for (row, lane) in self.rows.iter_mut().zip(&*self.lanes) {
-            row[..D::RATE].copy_from_slice(&lane.nonce[..D::RATE]);
-        }
-        let mut state = D::start(&key, &self.any.gather(self.rows, D::RATE));
-
-        for phase in [Phase::Ad, Phase::Text] {
-            self.inner_blocks(&mut state, phase);
-            self.last_block(&mut state, phase, &key);
-            if phase == Phase::Ad {
-                D::separate(&mut state);
-            }
-        }
-
-        Vector::scatter(&tag::<D, _>(&state, &key), self.rows, D::KEY_SIZE);
-        for (row, lane) in self.rows.iter().zip(&mut *self.lanes) {
-            lane.tag[..D::KEY_SIZE].copy_from_slice(&row[..D::KEY_SIZE]);
-        }
-    }
-
     /// Takes every block but each lane's last, in stretches that end where some lane's do.
     #[inline(always)]
-    fn inner_blocks(&mut self, state: &mut State<D, R>, phase: Phase) {
+    fn inner_blocks(&mut self, phase: Phase) {
         let mut at = 0;
-        loop {
-            let (mut busy, mut until) = (0, usize::MAX);
-            for (i, lane) in self.lanes.iter().enumerate() {
-                let end = before_last::<D>(input(lane, phase).len());
-                if end > at {
-                    (busy, until) = (busy | 1 << i, until.min(end));
-                }
-            }
-            if busy == 0 {
-                return;
-            }
-            let (before, mask) = (*state, self.mask(busy));
+        while let Some((busy, until)) = next_stretch::<D>(self.lanes, self.masks, phase, at) {
+            let before = self.state;
             while at < until {
-                let block = self.exchange(state, phase, busy, at);
-                D::absorb(state, &block);
+                let block = self.exchange(phase, busy, at);
+                D::absorb(&mut self.state, &block);
                 at += D::RATE;
             }
-            undo_outside::<D, R>(mask, state, &before);
+            self.restore_idle(&before);
         }
     }
 
     /// Reads the busy lanes' block at `at`, writes it back if it is text, and returns what to absorb.
     #[inline(always)]
-    fn exchange(
-        &mut self,
-        state: &State<D, R>,
-        phase: Phase,
-        busy: u32,
-        at: usize,
-    ) -> Block<V<D, R>> {
+    fn exchange(&mut self, phase: Phase, busy: u32, at: usize) -> Block<V<D, R>> {
         for (i, (row, lane)) in self.rows.iter_mut().zip(&*self.lanes).enumerate() {
             if busy >> i & 1 == 1 {
                 row[..D::RATE].copy_from_slice(&input(lane, phase)[at..at + D::RATE]);
@@ -146,37 +129,34 @@ impl<D: Duplex, R: Register> Run<'_, '_, '_, D, R> {
         if phase == Phase::Ad {
             return input;
         }
-        let output = crypt::<D, _>(state, &input);
-        Vector::scatter(&output, self.rows, D::RATE);
+        Vector::scatter(&crypt::<D, _>(&self.state, &input), self.rows, D::RATE);
         for (i, (row, lane)) in self.rows.iter().zip(&mut *self.lanes).enumerate() {
             if busy >> i & 1 == 1 {
                 lane.text.output()[at..at + D::RATE].copy_from_slice(&row[..D::RATE]);
             }
         }
-        if self.direction == Direction::Seal { input } else { output }
+        plaintext::<D, _>(self.direction, &self.state, &input)
     }
 
     #[inline(always)]
-    fn last_block(&mut self, state: &mut State<D, R>, phase: Phase, key: &Block<V<D, R>>) {
-        if !self.lanes.iter().any(|lane| has_last::<D>(phase, input(lane, phase).len())) {
-            return;
+    fn last_block(&mut self, phase: Phase, key: &Block<V<D, R>>) {
+        let zeros = [self.any.splat(Default::default()); 8];
+        Vector::scatter(&crypt::<D, _>(&self.state, &zeros), self.rows, D::RATE);
+        if last_rows::<D>(self.lanes, self.rows, self.masks, phase, self.direction) {
+            let (before, block) = (self.state, self.any.gather(self.rows, D::RATE));
+            let [_, full, ..] = self.any.gather(self.masks, 16);
+            D::absorb_last(&mut self.state, phase, &block, full, key);
+            self.restore_idle(&before);
         }
-        let keystream = crypt::<D, _>(state, &[self.any.splat(Default::default()); 8]);
-        Vector::scatter(&keystream, self.rows, D::RATE);
-        let (busy, full) = last_rows::<D>(self.lanes, self.rows, phase, self.direction);
-        let block = self.any.gather(self.rows, D::RATE);
-        let (before, busy, full) = (*state, self.mask(busy), self.mask(full));
-        D::absorb_last(state, phase, &block, full, key);
-        undo_outside::<D, R>(busy, state, &before);
     }
 
-    /// All ones in the lanes whose bit is set. It overwrites the rows.
+    /// Gives the lanes that were not busy the state that they had `before`.
     #[inline(always)]
-    fn mask(&mut self, lanes: u32) -> V<D, R> {
-        for (i, row) in self.rows.iter_mut().enumerate() {
-            row[..16].fill(if lanes >> i & 1 == 1 { 0xff } else { 0 });
+    fn restore_idle(&mut self, before: &D::State<V<D, R>>) {
+        let [busy, ..] = self.any.gather(self.masks, 16);
+        for (word, old) in self.state.as_mut().iter_mut().zip(before.as_ref()) {
+            *word = *old ^ ((*word ^ *old) & busy);
         }
-        self.any.gather(self.rows, D::Word::BYTES)[0]
     }
 }
 
@@ -185,42 +165,69 @@ fn input<'lane>(lane: &'lane Lane<'_, '_>, phase: Phase) -> &'lane [u8] {
     if phase == Phase::Ad { lane.ad } else { lane.text.input() }
 }
 
-/// Turns each row from the keystream of its lane's last block into that block, padded. Returns a bit
-/// for each lane that has such a block, and one for each where it is full.
+/// Two words, each all ones or zero: whether a lane has a block, and whether that has no padding.
+#[inline(always)]
+fn mask_row<D: Duplex>(busy: bool, full: bool) -> Row {
+    let mut row = Row::default();
+    saved::store(&[ones_if::<D>(busy), ones_if::<D>(full)], &mut row);
+    row
+}
+
+// What follows works on bytes alone. Out of line, it serves every width of register.
+
+#[inline(never)]
+fn keys_and_nonces<D: Duplex>(lanes: &[Lane<'_, '_>], keys: &mut [Row], nonces: &mut [Row]) {
+    for ((lane, key), nonce) in lanes.iter().zip(keys).zip(nonces) {
+        key[..D::KEY_SIZE].copy_from_slice(lane.key);
+        nonce[..D::RATE].copy_from_slice(lane.nonce);
+    }
+}
+
+/// Marks the lanes whose block at `at` is not their last. If there are any, returns a bit for each,
+/// and where the first of them runs out.
+#[inline(never)]
+fn next_stretch<D: Duplex>(
+    lanes: &[Lane<'_, '_>],
+    masks: &mut [Row],
+    phase: Phase,
+    at: usize,
+) -> Option<(u32, usize)> {
+    let (mut busy, mut until) = (0, usize::MAX);
+    for (i, (lane, mask)) in lanes.iter().zip(masks).enumerate() {
+        let end = before_last::<D>(input(lane, phase).len());
+        *mask = mask_row::<D>(end > at, true);
+        if end > at {
+            (busy, until) = (busy | 1 << i, until.min(end));
+        }
+    }
+    (busy != 0).then_some((busy, until))
+}
+
+/// Turns each row from the keystream of its lane's last block into that block, padded, and marks the
+/// lanes that have one. Returns whether any does.
 #[inline(never)]
 fn last_rows<D: Duplex>(
     lanes: &mut [Lane<'_, '_>],
     rows: &mut [Row],
+    masks: &mut [Row],
     phase: Phase,
     direction: Direction,
-) -> (u32, u32) {
-    let (mut busy, mut full) = (0, 0);
-    for (i, (row, lane)) in rows.iter_mut().zip(lanes).enumerate() {
+) -> bool {
+    if !lanes.iter().any(|lane| has_last::<D>(phase, input(lane, phase).len())) {
+        return false;
+    }
+    for ((lane, row), mask) in lanes.iter_mut().zip(rows).zip(masks) {
         let size = input(lane, phase).len();
         let start = before_last::<D>(size);
-        busy |= u32::from(has_last::<D>(phase, size)) << i;
-        full |= u32::from(size - start == D::RATE) << i;
-        *row = padded::<D>(match phase {
-            Phase::Ad => &lane.ad[start..],
+        *mask = mask_row::<D>(has_last::<D>(phase, size), size - start == D::RATE);
+        *row = match phase {
+            Phase::Ad => padded::<D>(&lane.ad[start..]),
             Phase::Text => {
                 let mut last = lane.text.reborrow();
                 last.take_front(start);
-                crypt_bytes(row, direction, last);
-                &row[..size - start]
+                crypt_last::<D>(row, direction, last)
             }
-        });
+        };
     }
-    (busy, full)
-}
-
-/// Gives the lanes outside `mask` the state that they had `before`.
-#[inline(always)]
-fn undo_outside<D: Duplex, R: Register>(
-    mask: V<D, R>,
-    state: &mut State<D, R>,
-    before: &State<D, R>,
-) {
-    for (word, old) in state.as_mut().iter_mut().zip(before.as_ref()) {
-        *word = *old ^ ((*word ^ *old) & mask);
-    }
+    true
 }

@@ -6,8 +6,10 @@
 
 pub mod lanes;
 pub mod single;
+#[cfg(test)]
+mod tests;
 
-use aegret_simd::{Row, Word, Words};
+use aegret_simd::{Row, Word, Words, partial};
 
 use crate::{Buffer, Direction};
 
@@ -91,31 +93,57 @@ fn has_last<D: Duplex>(phase: Phase, size: usize) -> bool {
     size > 0 || D::ALWAYS_PADS && phase == Phase::Text
 }
 
-/// Encrypts or decrypts part of a block, and puts its plaintext in the place of its keystream.
+/// The plaintext of a block: `input` when sealing, and when opening what it decrypts to.
 #[inline(always)]
-fn crypt_bytes(keystream: &mut [u8], direction: Direction, mut text: Buffer<'_>) {
-    for (i, byte) in keystream[..text.len()].iter_mut().enumerate() {
-        let input = text.input()[i];
-        let output = input ^ *byte;
-        text.output()[i] = output;
-        *byte = if direction == Direction::Seal { input } else { output };
+fn plaintext<D: Duplex, V: Words<D::Word>>(
+    direction: Direction,
+    state: &D::State<V>,
+    input: &Block<V>,
+) -> Block<V> {
+    // A mask, since a branch would double the code and a conditional move lengthens the longest chain.
+    let (mask, mut plaintext) = (ones_if::<D>(direction == Direction::Open), *input);
+    for (i, word) in state.as_ref()[..D::RATE / D::Word::BYTES].iter().enumerate() {
+        plaintext[i] = plaintext[i] ^ (*word & mask);
+    }
+    plaintext
+}
+
+#[inline(always)]
+fn ones_if<D: Duplex>(condition: bool) -> D::Word {
+    if condition { !D::Word::default() } else { D::Word::default() }
+}
+
+/// Encrypts or decrypts up to a block of text, and returns its plaintext, padded.
+#[inline(always)]
+fn crypt_last<D: Duplex>(keystream: &[u8], direction: Direction, mut text: Buffer<'_>) -> Row {
+    let input = padded::<D>(text.input());
+    let mut output = input;
+    for (byte, key) in output.iter_mut().zip(&keystream[..D::RATE]) {
+        *byte ^= key;
+    }
+    partial::write(&output, text.output());
+    match direction {
+        Direction::Seal => input,
+        Direction::Open => padded::<D>(&output[..text.len()]),
     }
 }
 
-/// Up to a row of bytes, padded.
+/// Up to a block of bytes, padded.
 #[inline(always)]
 fn padded<D: Duplex>(bytes: &[u8]) -> Row {
     let mut row = Row::default();
-    row[..bytes.len()].copy_from_slice(bytes);
-    if let Some(next) = row.get_mut(bytes.len()) {
-        *next = D::PADDING;
+    for (i, half) in row.as_chunks_mut().0[..D::RATE.div_ceil(16)].iter_mut().enumerate() {
+        if let Some(rest) = bytes.get(16 * i..) {
+            let padding = u128::from(D::PADDING).unbounded_shl(8 * rest.len() as u32);
+            *half = (partial::read(rest) | padding).to_le_bytes();
+        }
     }
     row
 }
 
 /// Makes a public algorithm of a [`Duplex`]. Its code is compiled once, in this crate.
 macro_rules! algorithm {
-    ($type:ident, $duplex:ty, $info:expr, $costs:expr) => {
+    ($type:ident, $duplex:ty, $info:expr) => {
         const _: () = {
             use $crate::batch::{Lane, LaneCosts};
             use $crate::duplex::single::{self, Progress};
@@ -153,7 +181,7 @@ macro_rules! algorithm {
                 }
 
                 fn lane_costs(backend: Backend) -> Option<LaneCosts> {
-                    lanes::costs::<$duplex>(backend, $costs)
+                    lanes::costs::<$duplex>(backend)
                 }
 
                 #[inline(never)]

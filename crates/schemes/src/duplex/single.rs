@@ -1,8 +1,10 @@
 //! One message, in one call or in pieces. The state waits in memory between its three stages.
 
-use aegret_simd::{Cpu, Row, Word};
+use aegret_simd::{Cpu, Row, Word, inlined, partial};
 
-use super::{Block, Duplex, Phase, before_last, crypt, crypt_bytes, has_last, padded, tag};
+use super::{
+    Block, Duplex, Phase, before_last, crypt, crypt_last, has_last, ones_if, padded, plaintext, tag,
+};
 use crate::saved::{self, Saved};
 use crate::{Backend, Buffer, Direction, Error, verify, wipe};
 
@@ -43,7 +45,7 @@ pub struct Progress {
     cpu: Cpu,
     state: Saved,
     key: Row,
-    /// What may be the last block: `filled` bytes of plaintext, then the keystream of the rest.
+    /// The plaintext of what may be the last block: `filled` bytes, and padding.
     pending: Row,
     filled: usize,
 }
@@ -53,16 +55,14 @@ impl Progress {
     pub fn start<D: Duplex>(backend: Backend, key: &[u8], nonce: &[u8], ad: &[u8]) -> Self {
         let mut progress = Self::new(backend, key);
         progress.begin::<D>(nonce, ad);
+        progress.pending = padded::<D>(&[]);
         progress
     }
 
     #[inline(always)]
     pub fn update<D: Duplex>(&mut self, direction: Direction, mut text: Buffer<'_>) {
         if self.filled > 0 {
-            let head = text.take_front(D::RATE - self.filled);
-            let begun = self.filled;
-            self.filled += head.len();
-            crypt_bytes(&mut self.pending[begun..], direction, head);
+            self.extend_pending::<D>(direction, text.take_front(D::RATE - self.filled));
             if text.is_empty() && before_last::<D>(self.filled) == 0 {
                 return;
             }
@@ -75,20 +75,17 @@ impl Progress {
 
     #[inline(never)]
     pub fn finish<D: Duplex>(&mut self, out: &mut [u8]) {
-        self.pending = padded::<D>(&self.pending[..self.filled]);
-        self.cpu.run_scalar(
-            #[inline(always)]
-            || {
-                let (mut state, key) = (restore::<D>(&self.state), words(&self.key, D::KEY_SIZE));
-                if has_last::<D>(Phase::Text, self.filled) {
-                    let (last, full) = (words(&self.pending, D::RATE), full::<D>(self.filled));
-                    D::absorb_last(&mut state, Phase::Text, &last, full, &key);
-                }
-                let tag = tag::<D, _>(&state, &key);
-                saved::store(&tag[..D::KEY_SIZE / D::Word::BYTES], &mut self.pending);
-            },
-        );
-        out.copy_from_slice(&self.pending[..out.len()]);
+        self.cpu.run_scalar(inlined!(|| {
+            let (mut state, key) = (restore::<D>(&self.state), words(&self.key, D::KEY_SIZE));
+            if has_last::<D>(Phase::Text, self.filled) {
+                let (last, full) =
+                    (words(&self.pending, D::RATE), ones_if::<D>(self.filled == D::RATE));
+                D::absorb_last(&mut state, Phase::Text, &last, full, &key);
+            }
+            let tag = tag::<D, _>(&state, &key);
+            saved::store(&tag[..D::KEY_SIZE / D::Word::BYTES], &mut self.pending);
+        }));
+        partial::write(&self.pending, out);
     }
 
     #[inline(always)]
@@ -102,23 +99,20 @@ impl Progress {
     /// Runs everything that comes before the text.
     #[inline(never)]
     fn begin<D: Duplex>(&mut self, nonce: &[u8], ad: &[u8]) {
-        self.cpu.run_scalar(
-            #[inline(always)]
-            || {
-                let key = words(&self.key, D::KEY_SIZE);
-                let mut state = D::start(&key, &words(nonce, D::RATE));
-                if has_last::<D>(Phase::Ad, ad.len()) {
-                    let (blocks, last) = ad.split_at(before_last::<D>(ad.len()));
-                    for block in blocks.chunks_exact(D::RATE) {
-                        D::absorb(&mut state, &words(block, D::RATE));
-                    }
-                    let block = words(&padded::<D>(last), D::RATE);
-                    D::absorb_last(&mut state, Phase::Ad, &block, full::<D>(last.len()), &key);
+        self.cpu.run_scalar(inlined!(|| {
+            let key = words(&self.key, D::KEY_SIZE);
+            let mut state = D::start(&key, &words(nonce, D::RATE));
+            if has_last::<D>(Phase::Ad, ad.len()) {
+                let (blocks, last) = ad.split_at(before_last::<D>(ad.len()));
+                for block in blocks.chunks_exact(D::RATE) {
+                    D::absorb(&mut state, &words(block, D::RATE));
                 }
-                D::separate(&mut state);
-                saved::store(state.as_ref(), &mut self.state);
-            },
-        );
+                let (block, full) = (padded::<D>(last), ones_if::<D>(last.len() == D::RATE));
+                D::absorb_last(&mut state, Phase::Ad, &words(&block, D::RATE), full, &key);
+            }
+            D::separate(&mut state);
+            saved::store(state.as_ref(), &mut self.state);
+        }));
     }
 
     /// Takes text that starts a block, and holds back what may be the last one.
@@ -128,9 +122,20 @@ impl Progress {
         if !blocks.is_empty() {
             crypt_blocks::<D>(self.cpu, &mut self.state, direction, blocks);
         }
-        self.pending[..D::RATE].copy_from_slice(&self.state[..D::RATE]);
         self.filled = text.len();
-        crypt_bytes(&mut self.pending, direction, text);
+        self.pending = crypt_last::<D>(&self.state, direction, text);
+    }
+
+    /// Takes text that goes on within a block.
+    fn extend_pending<D: Duplex>(&mut self, direction: Direction, mut text: Buffer<'_>) {
+        for i in 0..text.len() {
+            let input = text.input()[i];
+            let output = input ^ self.state[self.filled];
+            text.output()[i] = output;
+            self.pending[self.filled] = if direction == Direction::Seal { input } else { output };
+            self.filled += 1;
+        }
+        self.pending = padded::<D>(&self.pending[..self.filled]);
     }
 }
 
@@ -151,21 +156,18 @@ fn crypt_blocks<D: Duplex>(
     direction: Direction,
     mut text: Buffer<'_>,
 ) {
-    cpu.run_scalar(
-        #[inline(always)]
-        move || {
-            let mut state = restore::<D>(saved);
-            while text.len() >= D::RATE {
-                let mut block = text.take_front(D::RATE);
-                let input = words(block.input(), D::RATE);
-                let output = crypt::<D, _>(&state, &input);
-                saved::store(&output[..D::RATE / D::Word::BYTES], block.output());
-                let plaintext = if direction == Direction::Seal { input } else { output };
-                D::absorb(&mut state, &plaintext);
-            }
-            saved::store(state.as_ref(), saved);
-        },
-    );
+    cpu.run_scalar(inlined!(move || {
+        let mut state = restore::<D>(saved);
+        while text.len() >= D::RATE {
+            let mut block = text.take_front(D::RATE);
+            let input = words(block.input(), D::RATE);
+            let output = crypt::<D, _>(&state, &input);
+            saved::store(&output[..D::RATE / D::Word::BYTES], block.output());
+            let plaintext = plaintext::<D, _>(direction, &state, &input);
+            D::absorb(&mut state, &plaintext);
+        }
+        saved::store(state.as_ref(), saved);
+    }));
 }
 
 #[inline(always)]
@@ -181,10 +183,4 @@ fn words<W: Word>(bytes: &[u8], size: usize) -> Block<W> {
     let mut block = Block::default();
     saved::load(&mut block[..size / W::BYTES], &bytes[..size]);
     block
-}
-
-/// All ones if `size` bytes fill a block.
-#[inline(always)]
-fn full<D: Duplex>(size: usize) -> D::Word {
-    if size == D::RATE { !D::Word::default() } else { D::Word::default() }
 }

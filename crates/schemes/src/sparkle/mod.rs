@@ -4,7 +4,7 @@
 
 pub(crate) mod esch;
 mod permutation;
-mod schwaemm;
+pub(crate) mod schwaemm;
 
 pub use permutation::{alzette, alzette_inverse, sparkle, sparkle_inverse};
 pub use schwaemm::{Schwaemm128_128, Schwaemm192_192, Schwaemm256_128, Schwaemm256_256};

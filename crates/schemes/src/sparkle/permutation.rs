@@ -28,11 +28,8 @@ pub(super) const fn big_steps(words: usize) -> u32 {
 }
 
 /// The 64-bit ARX-box Alzette with a constant.
-pub fn alzette(mut x: u32, mut y: u32, constant: u32) -> (u32, u32) {
-    for rotations in ROTATIONS {
-        (x, y) = alzette_round(x, y, constant, rotations);
-    }
-    (x, y)
+pub fn alzette(x: u32, y: u32, constant: u32) -> (u32, u32) {
+    arx_box(x, y, constant)
 }
 
 /// The inverse of [`alzette`].
@@ -75,10 +72,9 @@ pub(super) fn permute<V: Words<u32>, const N: usize>(state: &mut [V; N], steps: 
     const { assert!(matches!(N, 8 | 12 | 16), "Sparkle has 8, 12 or 16 words") };
     for step in 0..steps {
         add_step_constants(state, step);
-        for rotations in ROTATIONS {
-            for (i, [x, y]) in state.as_chunks_mut().0.iter_mut().enumerate() {
-                (*x, *y) = alzette_round(*x, *y, CONSTANTS[i], rotations);
-            }
+        // One branch after another. Interleaving their rounds costs a third of the speed on AVX2.
+        for (i, [x, y]) in state.as_chunks_mut().0.iter_mut().enumerate() {
+            (*x, *y) = arx_box(*x, *y, CONSTANTS[i]);
         }
         let (mixed, old) = (feistel_function::<V, N>(state), *state);
         for i in 0..N / 2 {
@@ -95,9 +91,13 @@ fn add_step_constants<V: Words<u32>, const N: usize>(state: &mut [V; N], step: u
 }
 
 #[inline(always)]
-fn alzette_round<V: Words<u32>>(x: V, y: V, constant: u32, (of_y, of_x): (u32, u32)) -> (V, V) {
-    let x = x.wrapping_add(y.rotate_right(of_y));
-    (x ^ constant, y ^ x.rotate_right(of_x))
+fn arx_box<V: Words<u32>>(mut x: V, mut y: V, constant: u32) -> (V, V) {
+    for (of_y, of_x) in ROTATIONS {
+        x = x.wrapping_add(y.rotate_right(of_y));
+        y = y ^ x.rotate_right(of_x);
+        x = x ^ constant;
+    }
+    (x, y)
 }
 
 /// The paper's M of half a state: every `x` takes in the sum of the `y`, and every `y` that of the

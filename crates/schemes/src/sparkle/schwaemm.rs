@@ -19,8 +19,7 @@ macro_rules! instances {
                 tag_sizes: &[<$steps>::KEY_SIZE],
                 max_message_size: u64::MAX,
                 data_limit_log2: Some($limit),
-            },
-            lanes::Costs { overhead: 2 * <$steps>::RATE as u64 + 16, step: 48 }
+            }
         );
     )*};
 }

@@ -4,21 +4,21 @@ use core::arch::aarch64::*;
 
 use crate::{Cpu, Level, Register, Twice, Word, WordKernel};
 
-/// Four lanes whatever the word: two 64-bit lanes alone would spend their time waiting for results.
+cpufeatures::new!(has_sha3, "sha3");
+
+/// Four lanes of 32 bits fill a register. Words of 64 bits need two, and then beat plain words only
+/// with four vector units. The SHA-3 extension came with such cores, and serves as their sign.
 #[inline]
 pub fn word_lanes<W: Word>(cpu: Cpu) -> usize {
-    if cpu.level() == Level::Portable { 1 } else { 16 / W::BYTES * registers::<W>() }
-}
-
-const fn registers<W: Word>() -> usize {
-    W::BYTES / 4
+    let gains = cpu.level() != Level::Portable && (W::BYTES == 4 || has_sha3::get());
+    if gains { 4 } else { 1 }
 }
 
 #[inline(never)]
 pub fn run_words<K: WordKernel>(_: Cpu, kernel: K) {
     // SAFETY: NEON is part of this target.
     let zero = Neon(unsafe { vdupq_n_u32(0) });
-    if const { registers::<K::Word>() == 1 } {
+    if const { K::Word::BYTES == 4 } {
         kernel.run(zero);
     } else {
         kernel.run(Twice(zero, zero));
