@@ -29,6 +29,7 @@ mod error;
 mod feed;
 mod format;
 mod header;
+mod in_memory;
 mod pipeline;
 mod reader;
 mod salvage;

@@ -3,6 +3,7 @@
 mod copying;
 mod damage;
 mod format;
+mod in_memory;
 mod plain;
 mod seeking;
 mod support;
