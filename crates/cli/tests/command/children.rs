@@ -1,0 +1,94 @@
+//! Producers and consumers.
+
+use std::io::{Read, Write};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::shell::{Folder, wait_until};
+
+/// Marks the end of its input, as a database would by committing, two programs below the command.
+const CONSUMER: &str = "sh -c 'cat | (cat > fed; touch committed); true'";
+
+#[test]
+fn a_producers_output_is_kept_if_it_succeeds() {
+    let folder = Folder::new();
+    folder.ok(
+        "aegret encrypt -i key -o sealed -- cat plain; aegret decrypt -i key sealed | cmp plain",
+    );
+    let run = folder.ok("aegret encrypt -i key -- printf %s '$HOME; -o *' | aegret decrypt -i key");
+    assert_eq!(run.text(), "$HOME; -o *");
+}
+
+#[test]
+fn a_failed_producer_leaves_no_valid_file() {
+    let folder = Folder::sealed();
+    for ending in ["exit 7", "kill -9 $$", "exec >&-; sleep 0.05; exit 1"] {
+        let producer = format!("-- sh -c 'cat plain; {ending}'");
+        folder.refuses(
+            &format!("aegret encrypt -i key -o new {producer}"),
+            "sh: the producer failed",
+        );
+        folder.refuses(&format!("aegret encrypt -i key -fo sealed {producer}"), "producer failed");
+        for armor in ["", "-a"] {
+            folder.run(&format!("aegret encrypt -i key {armor} {producer} > cut")).exits(1);
+            folder.refuses("aegret verify -i key cut", "damaged or cut");
+        }
+    }
+    folder.refuses("aegret encrypt -i key -o new -- no-such-program", "cannot run no-such-program");
+}
+
+#[test]
+fn a_producer_is_stopped_when_the_output_fails() {
+    let script = "aegret encrypt -i key -o /dev/full -- sleep 600";
+    Folder::new().refuses(script, "No space left");
+}
+
+#[test]
+fn a_consumer_gets_the_plaintext_and_decides_the_status() {
+    let folder = Folder::sealed();
+    folder.ok(&format!("aegret decrypt -i key sealed -- {CONSUMER}; cmp fed plain; rm committed"));
+    folder.ok("aegret decrypt -i key -o out sealed -- wc -c; wc -c < plain | cmp out");
+    assert_eq!(
+        folder.ok("aegret decrypt -i key sealed -- head -c 3").stdout,
+        folder.read("plain")[..3]
+    );
+    folder.refuses("aegret decrypt -i key -o new sealed -- sh -c 'cat; exit 4'", "consumer failed");
+    folder.refuses("aegret decrypt -i key sealed -- false", "false: the consumer failed");
+    folder.refuses("aegret decrypt -i key sealed -- no-such-program", "cannot run");
+    folder.refuses("aegret decrypt -i other sealed -- touch started", "no identity matches");
+}
+
+#[test]
+fn on_a_failure_the_consumer_never_sees_the_end_of_its_input() {
+    let folder = Folder::sealed();
+    // The file is cut once the consumer is at work. The last `cat` waits for all that it started.
+    let script = format!(
+        "rm -f fed; (head -c -100 sealed; until test -s fed; do sleep 0.01; done) |
+         aegret decrypt -i key -- {CONSUMER} | cat"
+    );
+    folder.run(&script).exits(1).says("damaged or cut");
+    folder.on_terminal(&script).finish().exits(1).says("damaged or cut");
+    assert!(!folder.path("committed").exists());
+}
+
+#[test]
+fn nor_does_it_when_the_command_is_killed() {
+    let folder = Folder::sealed();
+    let mut command = folder.spawn(&format!("exec aegret decrypt -i key -- {CONSUMER}"));
+    let mut input = command.stdin.take().unwrap();
+    input.write_all(&folder.read("sealed")[..40_000]).unwrap();
+    wait_until("plaintext", || folder.path("fed").metadata().is_ok_and(|file| file.len() > 0));
+    kill_process(Pid::from_child(&command), Signal::KILL).unwrap();
+    // This ends when every program that shares the output has.
+    command.stdout.take().unwrap().read_to_end(&mut Vec::new()).unwrap();
+    command.wait().unwrap();
+    assert!(!folder.path("committed").exists());
+}
+
+#[test]
+fn a_consumer_can_ask_on_the_terminal() {
+    let consumer = r#"sh -c 'echo Name:; read -r name < /dev/tty; echo "hello $name"; cmp plain'"#;
+    let folder = Folder::sealed();
+    let terminal = folder.on_terminal(&format!("aegret decrypt -qi key sealed -- {consumer}"));
+    terminal.wait_for("Name:").press("Ann\n").finish().exits(0).says("hello Ann");
+}

@@ -1,0 +1,69 @@
+//! The manual's shell examples, run as they stand.
+
+use aegret_testkit::program;
+
+use crate::shell::Folder;
+
+/// The `sh` blocks under a heading.
+fn blocks(page: &str, heading: &str) -> String {
+    let section = page.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
+    let blocks = section.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let script: String = blocks.collect();
+    assert!(!script.is_empty(), "{heading}");
+    // A recipe must bring its own `pipefail`.
+    format!("set +o pipefail\n{script}")
+}
+
+fn recipe(heading: &str) -> String {
+    blocks(include_str!("../../../../docs/recipes.md"), heading)
+}
+
+fn with_a_project() -> Folder {
+    let folder = Folder::new();
+    folder.ok("mkdir project; cp plain project/data; echo remember > project/notes.txt");
+    folder.ok(&recipe("Keys"));
+    folder
+}
+
+#[test]
+fn the_commands_first_example() {
+    let folder = Folder::new();
+    folder.write("notes.txt", "remember");
+    let run = folder.ok(&blocks(include_str!("../../../../docs/command.md"), "# The"));
+    assert!(run.text().ends_with("remember"));
+}
+
+#[test]
+fn a_compressed_backup() {
+    let Some(_) = program("zstd") else { return };
+    let folder = with_a_project();
+    folder.ok(&recipe("A compressed backup"));
+    folder.ok("diff -r project restored/project; mv project moved");
+    // tar fails now and zstd does not. Only `pipefail` keeps the last good backup.
+    folder.refuses(&recipe("A compressed backup"), "the producer failed");
+}
+
+#[test]
+fn a_partial_restore() {
+    let folder = with_a_project();
+    folder.ok(&recipe("A partial restore"));
+    assert_eq!(folder.text("part/project/notes.txt"), "remember\n");
+    folder.ok("test ! -e part/project/data");
+}
+
+#[test]
+fn a_change_of_keys() {
+    let folder = with_a_project();
+    folder.ok("for name in a b; do aegret encrypt -R recipients.txt -o $name.aegret plain; done");
+    folder.ok(&recipe("A change of keys"));
+    folder.ok("aegret decrypt -i new-key.txt b.aegret | cmp plain");
+    folder.refuses("aegret verify -i key.txt a.aegret", "no identity matches");
+}
+
+#[test]
+fn a_header_kept_apart() {
+    let folder = with_a_project();
+    folder.ok("cp plain disk.img; aegret keygen | aegret keygen -y > new-recipients.txt");
+    folder.ok(&recipe("A header kept apart"));
+    folder.refuses("aegret verify -i key.txt --header disk.header disk.data", "no identity");
+}

@@ -1,0 +1,60 @@
+//! `--salvage`.
+
+use crate::shell::{CHUNK, Folder};
+
+#[test]
+fn a_whole_file_is_salvaged_whole() {
+    let run = Folder::sealed().ok("aegret decrypt -i key --salvage sealed | cmp plain");
+    assert_eq!(run.stderr, "");
+}
+
+#[test]
+fn lost_chunks_become_zeros_and_are_listed() {
+    let folder = Folder::sealed();
+    let chunk = |index| folder.chunk_offset("sealed", index);
+    folder.damage("sealed", "bad", &[chunk(0), chunk(2) + 7, chunk(4) - 1]);
+    let mut expected = folder.read("plain");
+    expected[..CHUNK].fill(0);
+    expected[2 * CHUNK..4 * CHUNK].fill(0);
+
+    let run = folder.run("aegret decrypt -i key --salvage -o out bad").exits(3);
+    let run = run.says("lost 0..16384 (16384 bytes)").says("lost 32768..65536 (32768 bytes)");
+    run.says("salvaged 17384 of the 66536 bytes").never_says("unknown end");
+    assert!(folder.read("out") == expected);
+    assert_eq!(folder.mode("out"), 0o600);
+    assert!(folder.run("cat bad | aegret decrypt -i key --salvage").exits(3).stdout == expected);
+}
+
+#[test]
+fn a_missing_last_chunk_is_an_unknown_end() {
+    let folder = Folder::sealed();
+    let (sealed, plain) = (folder.read("sealed"), folder.read("plain"));
+    for extra in [0, 5, 116] {
+        folder.write("cut", &sealed[..folder.chunk_offset("sealed", 3) + extra]);
+        let run = folder.run("aegret decrypt -i key --salvage cut").exits(3).says("unknown end");
+        let (kept, rest) = run.stdout.split_at(3 * CHUNK);
+        assert!(kept == &plain[..3 * CHUNK] && rest == vec![0; extra.saturating_sub(16)]);
+    }
+}
+
+#[test]
+fn armor_is_salvaged_past_a_bad_character_or_a_missing_end() {
+    let folder = Folder::new();
+    let text = folder.ok("aegret encrypt -i key -a plain").stdout;
+    let mut expected = folder.read("plain");
+    expected[CHUNK..2 * CHUNK].fill(0);
+    for letter in *b"!-=" {
+        let mut bad = text[..text.len() - 36].to_vec();
+        bad[38 + 65 * 500 + 3] = letter;
+        folder.write("bad", bad);
+        let run = folder.run("aegret decrypt -i key --salvage bad").exits(3);
+        assert!(run.says("lost 16384..32768 ").stdout == expected);
+    }
+}
+
+#[test]
+fn nothing_is_salvaged_without_the_header() {
+    let folder = Folder::sealed();
+    folder.damage("sealed", "bad", &[folder.chunk_offset("sealed", 0) - 1]);
+    folder.refuses("aegret decrypt -i key --salvage -o out bad", "a damaged header");
+}
