@@ -69,8 +69,10 @@ pub fn parse(arguments: &[OsString]) -> Result<Command, Failure> {
         |text: &str| arguments.iter().any(|typed| typed.to_string_lossy().contains(text));
     if quoted.iter().any(|text| is_typed(text) && !is_plain(text)) {
         let kind = error.kind().as_str().unwrap_or("wrong usage");
-        return Err(Failure::usage(format!("{kind}; it may be a secret key, so it is not shown"))
-            .hint("keys go in files; try --help"));
+        return Err(Failure::usage(format!(
+            "{kind}; it is not shown, as it looks like a secret key or holds control characters"
+        ))
+        .hint("keys go in files; try --help"));
     }
     let _ = error.print();
     Err(Failure::silent(if error.use_stderr() { 2 } else { 0 }))

@@ -83,7 +83,7 @@ pub(super) struct Decoder<R> {
     offset: u64,
     state: State,
     /// Whether to guess at what is damaged and go on, leaving the verdict to the chunks' tags.
-    pub(super) salvaging: bool,
+    salvaging: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,6 +97,14 @@ impl<R: BufRead> Decoder<R> {
     pub(super) fn new(input: R, label: &'static str) -> Decoder<R> {
         let (digits, decoded) = Default::default();
         Decoder { input, label, digits, decoded, offset: 0, state: State::Body, salvaging: false }
+    }
+
+    /// Goes on past damage from now on, even what was met while reading ahead.
+    pub(super) fn start_salvaging(&mut self) {
+        self.salvaging = true;
+        if self.state == State::Failed {
+            self.state = State::Body;
+        }
     }
 
     fn refill(&mut self) -> io::Result<()> {
@@ -135,7 +143,7 @@ impl<R: BufRead> Decoder<R> {
     }
 
     /// Decodes the first `count` digits, or those of them that come before any damage.
-    fn decode(&mut self, count: usize, is_last: bool) {
+    fn decode(&mut self, mut count: usize, is_last: bool) {
         let mut bytes = mem::take(&mut self.decoded).into_inner();
         let decode = |digits: &[u8], may_pad: bool, bytes: &mut Vec<u8>| {
             let start = bytes.len();
@@ -151,7 +159,7 @@ impl<R: BufRead> Decoder<R> {
                 if decode(group, is_last && groups.peek().is_none(), &mut bytes) {
                     continue;
                 } else if !self.salvaging {
-                    self.state = State::Failed;
+                    (self.state, count) = (State::Failed, bytes.len() / 3 * 4);
                     break;
                 }
                 bytes.extend([0; 3]);

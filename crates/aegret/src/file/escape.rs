@@ -37,12 +37,12 @@ fn reorders(letter: char) -> bool {
 
 /// Whether the text has an age or SSH secret key in it, even a mistyped one.
 pub(super) fn holds_secret(text: &str) -> bool {
-    // The length tells a key from the name of a file or a plugin, such as `age-secret-key-1.txt`.
+    // A long run of digits tells a key from a name such as `age-plugin-tpm-identity-of-ann.txt`.
     let is_key = |word: &str| {
         SECRET_PREFIXES.iter().any(|prefix| {
             let starts = |at: &[u8]| at.eq_ignore_ascii_case(prefix.as_bytes());
             let start = word.as_bytes().windows(prefix.len()).position(starts);
-            start.is_some_and(|start| word.len() - start >= prefix.len() + 24)
+            start.is_some_and(|start| word[start..].split('-').any(|part| part.len() >= 24))
         })
     };
     text.contains("PRIVATE KEY-----")

@@ -99,7 +99,7 @@ impl<R: Read> Unlocked<R> {
             return Err(Error::Unsupported("a plain age file cannot be salvaged"));
         };
         if let Source::Armored(armor) = &mut chunks {
-            armor.salvaging = true;
+            armor.start_salvaging();
         }
         Ok(decryptor.salvage(chunks, output, on_loss)?)
     }

@@ -12,6 +12,7 @@ use crate::input::{Input, named};
 use crate::keys::{Opener, ReadingKeys, add_new_passphrase, check_standard_input, public_keys};
 use crate::output::protecting;
 use crate::progress::Progress;
+use crate::terminal::Terminal;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,18 +70,19 @@ impl Rekey {
         check_standard_input(self.key_files())?;
         let opener = self.keys.load(None)?;
         let mut recipients = public_keys(&self.to, &self.to_file)?;
-        add_new_passphrase(
-            &mut recipients,
-            self.to_passphrase,
-            self.to_passphrase_file.as_deref(),
-        )?;
+        if !self.to_passphrase || !recipients.is_empty() {
+            add_new_passphrase(
+                &mut recipients,
+                self.to_passphrase,
+                self.to_passphrase_file.as_deref(),
+            )?;
+        }
+        let mut rekey = |path: &Path, header| self.rekey(&opener, &mut recipients, path, header);
 
         match keys.header.as_deref() {
             // A header alone is a file with no data to copy.
-            Some(header) if !self.rotate => self.rekey(&opener, &recipients, header, None),
-            header => {
-                for_each_file(&self.files, |path| self.rekey(&opener, &recipients, path, header))
-            }
+            Some(header) if !self.rotate => rekey(header, None),
+            header => for_each_file(&self.files, |path| rekey(path, header)),
         }
     }
 
@@ -92,7 +94,7 @@ impl Rekey {
     fn rekey(
         &self,
         opener: &Opener<'_>,
-        recipients: &Recipients,
+        recipients: &mut Recipients,
         path: &Path,
         header: Option<&Path>,
     ) -> Result<(), Failure> {
@@ -104,6 +106,10 @@ impl Rekey {
         let not_ours =
             Error::Unsupported("not an Aegret file, but an age file: decrypt it and encrypt it");
         let scheme = opened.scheme.ok_or(not_ours).map_err(input.blame())?;
+        // A new passphrase is asked for only once the old key has worked.
+        if recipients.is_empty() {
+            recipients.add_passphrase(Terminal::new_passphrase()?)?;
+        }
         if !self.pace.quiet {
             progress.show(input.size);
         }

@@ -131,7 +131,9 @@ fn malformed_public_keys_give_errors() {
     // The point of order one, and an RSA key whose exponent is a zero byte.
     let zero = format!("age1{}5cu47z", "q".repeat(52));
     for key in [&zero, "ssh-rsa AAAAB3NzaC1yc2EAAAABAAAAAAEB", "ssh-ed25519", "age1", "é"] {
-        folder.refuses(&format!("aegret encrypt -r '{key}' plain"), "not a public key");
+        folder
+            .refuses(&format!("aegret encrypt -r '{key}' plain"), "not a public key")
+            .never_says("panic");
     }
 }
 

@@ -65,7 +65,8 @@ fn each_of_several_recipients_can_read() {
            aegret encrypt -R - plain < other.pub > single
            aegret decrypt -i - single < ring | cmp plain
            aegret decrypt -i pq -i key -i other single | cmp plain
-           aegret encrypt -i pq --new-identity pq2 plain | aegret decrypt -i pq2 | cmp plain"#);
+           aegret encrypt -i pq --new-identity pq2 -o both plain
+           aegret verify -i pq both; aegret verify -i pq2 both"#);
 }
 
 #[test]

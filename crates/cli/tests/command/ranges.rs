@@ -71,7 +71,7 @@ fn a_mebibyte_of_ten_gibibytes_costs_little_more_than_a_mebibyte() {
     let put = |index: u64, plaintext: &[u8]| {
         let sealed = cipher.seal(&(base_nonce ^ u128::from(index)).to_be_bytes(), b"", plaintext);
         let offset = header.len() as u64 + index * SEALED_CHUNK as u64;
-        file.write_all_at(&sealed.unwrap(), offset).unwrap();
+        file.write_all_at(&sealed, offset).unwrap();
     };
     let (start, middle) = (7_u64 << 30, pattern(5, 65 * CHUNK));
     (start / CHUNK as u64..).zip(middle.chunks(CHUNK)).for_each(|(index, chunk)| put(index, chunk));

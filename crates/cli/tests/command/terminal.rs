@@ -45,6 +45,17 @@ fn a_passphrase_is_asked_once_for_many_files() {
 }
 
 #[test]
+fn rekey_asks_for_the_old_passphrase_before_the_new() {
+    let folder = Folder::new();
+    folder.write("locked", cheap_file("secret", b"hello"));
+    let terminal = folder.on_terminal("aegret rekey -p --to-passphrase locked");
+    let terminal = terminal.answer_secretly("Passphrase:", "secret");
+    let terminal = terminal.answer_secretly("New passphrase:", "fresh");
+    terminal.answer_secretly("again:", "fresh").finish().exits(0);
+    folder.ok("aegret verify --passphrase-file <(echo fresh) locked");
+}
+
+#[test]
 fn ctrl_c_at_a_question_restores_echo_and_leaves_nothing() {
     let folder = Folder::new();
     let before = folder.snapshot();

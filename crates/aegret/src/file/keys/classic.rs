@@ -2,7 +2,8 @@
 
 #![allow(deprecated, reason = "age marks what is not post-quantum; these are the keys people have")]
 
-use std::panic::{UnwindSafe, catch_unwind};
+use std::iter;
+use std::panic::catch_unwind;
 use std::string::String;
 use std::sync::OnceLock;
 use std::vec::Vec;
@@ -11,6 +12,8 @@ use age::ssh::{self, ParseRecipientKeyError, UnsupportedKey};
 use age::{tag, x25519};
 use age_core::format::{FileKey, Stanza};
 use age_core::primitives::bech32_decode;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
 use x25519_dalek::{X25519_BASEPOINT_BYTES, x25519};
 use zeroize::Zeroizing;
 
@@ -51,17 +54,26 @@ fn has_low_order(recipient: &str) -> bool {
 /// A line of a `.pub` file.
 pub(super) fn ssh_recipient(line: &str) -> Result<Public, KeyProblem> {
     let words: Vec<&str> = line.split_whitespace().take(2).collect();
-    let line = words.join(" ") + "\n";
-    match without_panic(|| line.parse::<ssh::Recipient>()) {
-        Some(Ok(key)) => Ok(Public::native(key)),
-        Some(Err(ParseRecipientKeyError::Invalid(_))) | None => Err(KeyProblem::NotRecipient),
-        Some(Err(_)) => Err(KeyProblem::SshKind),
+    if words.get(1).is_some_and(|key| has_zero_field(key)) {
+        return Err(KeyProblem::NotRecipient);
+    }
+    match (words.join(" ") + "\n").parse::<ssh::Recipient>() {
+        Ok(key) => Ok(Public::native(key)),
+        Err(ParseRecipientKeyError::Invalid(_)) => Err(KeyProblem::NotRecipient),
+        Err(_) => Err(KeyProblem::SshKind),
     }
 }
 
-/// age's parser indexes past the end of an RSA number that is all zero bytes.
-fn without_panic<T>(parse: impl FnOnce() -> T + UnwindSafe) -> Option<T> {
-    catch_unwind(parse).ok()
+/// No real key has one, and age's parser indexes past the end of an RSA number that is all zeros.
+fn has_zero_field(key: &str) -> bool {
+    let Ok(bytes) = BASE64_STANDARD_NO_PAD.decode(key.trim_end_matches('=')) else { return true };
+    let mut rest = &bytes[..];
+    let mut fields = iter::from_fn(|| {
+        let (size, after) = rest.split_first_chunk()?;
+        rest = after;
+        rest.split_off(..u32::from_be_bytes(*size) as usize)
+    });
+    fields.any(|field| field.iter().all(|byte| *byte == 0))
 }
 
 /// An SSH secret key, perhaps under a passphrase.
@@ -96,8 +108,9 @@ impl SshKey {
             }
             text.push_str(line);
         }
-        let identity = without_panic(|| ssh::Identity::from_buffer(text.as_bytes(), None).ok());
-        let identity = match identity.flatten().ok_or(KeyProblem::NotIdentity)? {
+        // A zero field panics here too, and lies too deep to look for beforehand.
+        let identity = catch_unwind(|| ssh::Identity::from_buffer(text.as_bytes(), None).ok());
+        let identity = match identity.ok().flatten().ok_or(KeyProblem::NotIdentity)? {
             ssh::Identity::Unsupported(
                 UnsupportedKey::EncryptedPem | UnsupportedKey::EncryptedSsh(_),
             ) => return Err(KeyProblem::SshFormat),
