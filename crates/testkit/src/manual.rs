@@ -13,4 +13,5 @@ pages! {
     streams: "docs/streams.md",
     framing: "docs/framing.md",
     sdls: "docs/sdls.md",
+    links: "docs/links.md",
 }

@@ -1,6 +1,7 @@
 //! Many packets in one call, on one link or on many. They share the scheme's lanes and one commit.
 
 use aegret_schemes::batch::{Opening, Sealing};
+use arrayvec::ArrayVec;
 
 use super::config::Settings;
 use super::inbound::{self, Inbound};
@@ -10,9 +11,9 @@ use super::traffic::NonceRoom;
 use super::{Error, Incoming, Memory, Outgoing};
 use crate::store::Ledger;
 
-/// How many packets go to the scheme together: as many as it sorts at once. A short batch takes
-/// smaller groups, to set up less and to spare a small stack.
-const LARGE_GROUP: usize = 128;
+/// How many packets go to the scheme together. A short batch takes a smaller group, to set up less
+/// and to spare a small stack.
+const LARGE_GROUP: usize = 64;
 const SMALL_GROUP: usize = 16;
 /// The room for a group's associated data, in bytes a packet.
 const AD_ROOM: usize = 64;
@@ -128,7 +129,7 @@ pub fn open_across(links: &mut [impl Receives], packets: &mut [Incoming<'_>]) ->
         // Backwards, a link's first packet is usually its highest, and the only one to stage.
         for packet in packets.iter_mut().rev().filter(|packet| packet.verdict.is_ok()) {
             let (link, ledger) = links[packet.link].inbound_mut();
-            packet.verdict = link.reserve(ledger, packet);
+            packet.verdict = link.reserve(ledger, packet.key_id, packet.counter);
         }
     }
 
@@ -165,18 +166,22 @@ fn encrypt<const GROUP: usize>(links: &[impl Sends], mut packets: &mut [Outgoing
             continue;
         }
 
-        let mut ad_room = (ad_size > 0).then_some([[0; AD_ROOM]; GROUP]);
-        let mut ad_room = ad_room.as_mut().map_or(&mut [][..], |room| room.as_flattened_mut());
+        let mut ads;
+        let mut ad_room: &mut [u8] = &mut [];
+        if ad_size > 0 {
+            ads = [[0; AD_ROOM]; GROUP];
+            ad_room = ads.as_flattened_mut();
+        }
         let mut nonces = [NonceRoom::default(); GROUP];
-        let mut messages: [Sealing<'_>; GROUP] = core::array::from_fn(|_| Sealing::default());
-        for ((packet, room), message) in group.iter_mut().zip(&mut nonces).zip(&mut messages) {
+        let mut messages = ArrayVec::<_, GROUP>::new();
+        for (packet, room) in group.iter_mut().zip(&mut nonces) {
             let (own, ad) = (traffic_of(packet), packet.ad);
             let nonce = own.nonce(packet.counter, room);
             let (header, text, tag) = packet.parts(traffic.cipher.tag_size());
-            *message = Sealing::detached(nonce, join(header, ad, &mut ad_room), text, tag)
-                .with_key(own.cipher.expose_key());
+            let message = Sealing::detached(nonce, join(header, ad, &mut ad_room), text, tag);
+            messages.push(message.with_key(own.cipher.expose_key()));
         }
-        traffic.cipher.seal_batch(&mut messages[..count]).expect("the sizes were checked");
+        traffic.cipher.seal_batch(&mut messages).expect("the sizes were checked");
     }
 }
 
@@ -198,19 +203,23 @@ fn decrypt<const GROUP: usize>(links: &[impl Receives], mut packets: &mut [Incom
             continue;
         }
 
-        let mut ad_room = (ad_size > 0).then_some([[0; AD_ROOM]; GROUP]);
-        let mut ad_room = ad_room.as_mut().map_or(&mut [][..], |room| room.as_flattened_mut());
+        let mut ads;
+        let mut ad_room: &mut [u8] = &mut [];
+        if ad_size > 0 {
+            ads = [[0; AD_ROOM]; GROUP];
+            ad_room = ads.as_flattened_mut();
+        }
         let mut nonces = [NonceRoom::default(); GROUP];
-        let mut messages: [Opening<'_>; GROUP] = core::array::from_fn(|_| Opening::default());
-        for ((packet, room), message) in group.iter_mut().zip(&mut nonces).zip(&mut messages) {
+        let mut messages = ArrayVec::<_, GROUP>::new();
+        for (packet, room) in group.iter_mut().zip(&mut nonces) {
             let (own, ad) = (traffic_of(packet), packet.ad);
             let nonce = own.nonce(packet.counter, room);
             let (header, text, tag) = packet.parts();
-            *message = Opening::detached(nonce, join(header, ad, &mut ad_room), text, tag)
-                .with_key(own.cipher.expose_key());
+            let message = Opening::detached(nonce, join(header, ad, &mut ad_room), text, tag);
+            messages.push(message.with_key(own.cipher.expose_key()));
         }
-        if traffic.cipher.open_batch(&mut messages[..count]) > 0 {
-            let verdicts = messages.each_ref().map(Opening::verdict);
+        if traffic.cipher.open_batch(&mut messages) > 0 {
+            let verdicts: ArrayVec<_, GROUP> = messages.into_iter().map(|m| m.verdict()).collect();
             for (packet, verdict) in group.iter_mut().zip(verdicts) {
                 packet.verdict = verdict.map_err(Error::from_cipher);
             }

@@ -122,7 +122,7 @@ impl<M: Memory> Config<M> {
 }
 
 pub fn check_scheme(scheme: &Scheme) -> Result<(), Error> {
-    if scheme.nonce_size() >= 16 { Ok(()) } else { Err(Error::UnsuitableScheme) }
+    if matches!(scheme.nonce_size(), 16 | 24 | 32) { Ok(()) } else { Err(Error::UnsuitableScheme) }
 }
 
 fn checked_step(packets: u32) -> Result<u32, Error> {

@@ -80,7 +80,7 @@ impl<M: Memory> Inbound<M> {
 
     /// Opens a packet, trying up to `later_halves` upper halves after the nearest. Each failure
     /// zeroes the output, so there can be more than one try only if that is not the input.
-    #[inline]
+    #[inline(always)]
     pub fn open<'a>(
         &mut self,
         ledger: &mut Option<impl Ledger>,
@@ -93,7 +93,7 @@ impl<M: Memory> Inbound<M> {
         packet.into_payload()
     }
 
-    #[inline]
+    #[inline(always)]
     fn verify(&self, packet: &mut Incoming<'_>, mut later_halves: u16) -> Result<(), Error> {
         self.locate(packet)?;
         let traffic = &self.keys.get(packet.key_id)?.traffic;
@@ -108,7 +108,7 @@ impl<M: Memory> Inbound<M> {
     }
 
     /// Finds a packet's key id and counter, and returns whether delivering it needs a commit.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, packet: &mut Incoming<'_>) -> Result<bool, Error> {
         Error::unless_forked(&self.owner)?;
         let low = packet.parse(self.settings.tag_size)?;
@@ -117,18 +117,19 @@ impl<M: Memory> Inbound<M> {
         Ok(packet.counter >= counters.durable)
     }
 
-    /// Sees that the staged bound is above a packet that has been verified.
+    /// Sees that the staged bound is above the counter of a packet that has been verified.
     pub fn reserve(
         &mut self,
         ledger: &mut Option<impl Ledger>,
-        packet: &Incoming<'_>,
+        id: u8,
+        counter: u64,
     ) -> Result<(), Error> {
-        let counters = &mut self.keys.get_mut(packet.key_id)?.counters;
+        let counters = &mut self.keys.get_mut(id)?.counters;
         if let Some(ledger) = ledger
-            && packet.counter >= counters.staged
+            && counter >= counters.staged
         {
-            let bound = packet.counter.saturating_add(self.settings.receive_step.into());
-            ledger.stage(number(packet.key_id), Bound::at(bound))?;
+            let bound = counter.saturating_add(self.settings.receive_step.into());
+            ledger.stage(number(id), Bound::at(bound))?;
             counters.staged = bound;
         }
         Ok(())
@@ -136,7 +137,7 @@ impl<M: Memory> Inbound<M> {
 
     /// Accepts a packet that has been verified, unless it is a replay or the store fails. `failure`
     /// keeps a batch from trying a broken store again for each packet.
-    #[inline]
+    #[inline(always)]
     pub fn deliver(
         &mut self,
         ledger: &mut Option<impl Ledger>,
@@ -147,7 +148,8 @@ impl<M: Memory> Inbound<M> {
         counters.window.check(packet.counter)?;
         if packet.counter >= counters.durable {
             failure.map_or(Ok(()), Err)?;
-            counters = self.commit(ledger, packet).inspect_err(|error| *failure = Some(*error))?;
+            let committed = self.commit(ledger, packet.key_id, packet.counter);
+            counters = committed.inspect_err(|error| *failure = Some(*error))?;
         }
         counters.window.insert(packet.counter);
         Ok(())
@@ -157,16 +159,17 @@ impl<M: Memory> Inbound<M> {
     fn commit(
         &mut self,
         ledger: &mut Option<impl Ledger>,
-        packet: &Incoming<'_>,
+        id: u8,
+        counter: u64,
     ) -> Result<&mut Counters<M>, Error> {
-        self.reserve(ledger, packet)?;
+        self.reserve(ledger, id, counter)?;
         ledger.as_mut().map_or(Ok(()), Ledger::commit)?;
-        let counters = &mut self.keys.get_mut(packet.key_id)?.counters;
+        let counters = &mut self.keys.get_mut(id)?.counters;
         counters.durable = counters.staged;
         Ok(counters)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn conclude(&mut self, packet: &mut Incoming<'_>, verdict: Result<(), Error>) {
         packet.verdict = verdict;
         if let Err(error) = verdict {
@@ -176,7 +179,7 @@ impl<M: Memory> Inbound<M> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn decrypt(traffic: &Traffic, packet: &mut Incoming<'_>) -> Result<(), Error> {
     let (mut room, ad) = (NonceRoom::default(), packet.ad);
     let nonce = traffic.nonce(packet.counter, &mut room);

@@ -1,6 +1,6 @@
 //! Where a link keeps its keys and windows.
 //!
-//! Room for 256 keys with the largest windows would take 350 KB, and most links need under one.
+//! Room for 256 keys with the largest windows takes over 300 KB, and most links need about one.
 
 use core::fmt::Debug;
 

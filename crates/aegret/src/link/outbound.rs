@@ -88,7 +88,7 @@ impl<M: Memory> Outbound<M> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn seal<'a>(
         &mut self,
         ledger: &mut Option<impl Ledger>,
@@ -103,7 +103,7 @@ impl<M: Memory> Outbound<M> {
     }
 
     /// Gives a packet its key id and counter.
-    #[inline]
+    #[inline(always)]
     pub fn assign(
         &mut self,
         ledger: &mut Option<impl Ledger>,
@@ -183,11 +183,13 @@ impl Counters {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn encrypt(traffic: &Traffic, packet: &mut Outgoing<'_>) -> Result<(), Error> {
     let (mut room, ad) = (NonceRoom::default(), packet.ad);
     let nonce = traffic.nonce(packet.counter, &mut room);
-    let (header, text, tag) = packet.parts(traffic.cipher.tag_size());
+    // The cipher can read this copy at once. The packet's own is stored in two pieces, which stalls it.
+    let [header @ .., _, _, _] = &packet.padded_header();
+    let (_, text, tag) = packet.parts(traffic.cipher.tag_size());
     with_joined(header, ad, |ad| traffic.cipher.seal_detached(nonce, ad, text, tag))
         .map_err(Error::from_cipher)
 }

@@ -7,6 +7,8 @@ use aegret_schemes::Buffer;
 use super::{Error, HEADER_SIZE, Header, MAX_STACK_AD};
 
 /// One payload to seal in a batch, and afterwards its packet.
+// In the compiler's own order, making one takes a copy that stalls the processor.
+#[repr(C)]
 pub struct Outgoing<'a> {
     /// `None` if it is in the buffer already.
     payload: Option<&'a [u8]>,
@@ -14,8 +16,8 @@ pub struct Outgoing<'a> {
     pub(super) ad: &'a [u8],
     pub(super) link: usize,
     pub(super) counter: u64,
-    pub(super) key_id: u8,
     pub(super) verdict: Result<(), Error>,
+    pub(super) key_id: u8,
 }
 
 /// A packet being sealed: the room for its header, its text and the room for its tag.
@@ -56,7 +58,7 @@ impl<'a> Outgoing<'a> {
     }
 
     /// Cuts the buffer to the packet's size, and returns the payload's.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fit(&mut self, tag_size: usize) -> Result<usize, Error> {
         check_ad(self.ad)?;
         let overhead = HEADER_SIZE + tag_size;
@@ -69,12 +71,17 @@ impl<'a> Outgoing<'a> {
         Ok(payload.len())
     }
 
+    #[inline(always)]
+    pub(super) fn padded_header(&self) -> [u8; 8] {
+        (u64::from(self.key_id) << 56 | u64::from(self.counter as u32) << 24).to_be_bytes()
+    }
+
     /// Writes the header of a packet that [fits](Self::fit).
-    #[inline]
+    #[inline(always)]
     pub(super) fn parts(&mut self, tag_size: usize) -> Unsealed<'_> {
+        let padded = self.padded_header();
         let (header, rest) = self.buffer.split_first_chunk_mut().expect("it fits");
-        let [a, b, c, d] = (self.counter as u32).to_be_bytes();
-        *header = [self.key_id, a, b, c, d];
+        header.copy_from_slice(&padded[..HEADER_SIZE]);
         let (text, tag) = rest.split_at_mut(rest.len() - tag_size);
         match self.payload {
             Some(payload) => (header, Buffer::new(payload, text).expect("it fits"), tag),
@@ -84,6 +91,7 @@ impl<'a> Outgoing<'a> {
 }
 
 /// One packet to open in a batch, and afterwards its payload.
+#[repr(C)]
 pub struct Incoming<'a> {
     /// `None` if it is in the buffer.
     packet: Option<&'a [u8]>,
@@ -92,8 +100,8 @@ pub struct Incoming<'a> {
     pub(super) ad: &'a [u8],
     pub(super) link: usize,
     pub(super) counter: u64,
-    pub(super) key_id: u8,
     pub(super) verdict: Result<(), Error>,
+    pub(super) key_id: u8,
 }
 
 /// A packet being opened: its header, its text and its tag.
@@ -103,15 +111,19 @@ impl<'a> Incoming<'a> {
     /// Opens `packet` to the start of `out`. A failure leaves no plaintext there.
     #[inline]
     pub fn new(packet: &'a [u8], ad: &'a [u8], out: &'a mut [u8]) -> Self {
-        Incoming { packet: Some(packet), ..Self::in_place(out, ad) }
+        Self::of(Some(packet), ad, out)
     }
 
     /// Opens a packet where it is. A failure zeroes all of it.
     #[inline]
     pub fn in_place(packet: &'a mut [u8], ad: &'a [u8]) -> Self {
-        let (buffer, verdict) = (packet, Err(Error::Pending));
-        let (payload_size, link, counter, key_id) = Default::default();
-        Incoming { packet: None, buffer, payload_size, ad, link, counter, key_id, verdict }
+        Self::of(None, ad, packet)
+    }
+
+    #[inline(always)]
+    fn of(packet: Option<&'a [u8]>, ad: &'a [u8], buffer: &'a mut [u8]) -> Self {
+        let verdict = Err(Error::Pending);
+        Incoming { packet, buffer, payload_size: 0, ad, link: 0, counter: 0, key_id: 0, verdict }
     }
 
     /// Says that it came on the link at this index, for [`open_across`](super::open_across).
@@ -141,7 +153,7 @@ impl<'a> Incoming<'a> {
     }
 
     /// Checks the sizes, notes the key id and returns the low half of the counter.
-    #[inline]
+    #[inline(always)]
     pub(super) fn parse(&mut self, tag_size: usize) -> Result<u32, Error> {
         check_ad(self.ad)?;
         let packet = self.packet.unwrap_or(self.buffer);
@@ -156,7 +168,7 @@ impl<'a> Incoming<'a> {
     }
 
     /// The parts of a packet that was [parsed](Self::parse).
-    #[inline]
+    #[inline(always)]
     pub(super) fn parts(&mut self) -> Unopened<'_> {
         let size = self.payload_size;
         if let Some(packet) = self.packet {
@@ -171,7 +183,7 @@ impl<'a> Incoming<'a> {
     }
 
     /// A replay is found out only after it is decrypted.
-    #[cold]
+    #[inline(always)]
     pub(super) fn refuse(&mut self, error: Error) {
         let end = if self.packet.is_some() { self.payload_size } else { self.buffer.len() };
         self.buffer[..end].fill(0);
@@ -191,7 +203,7 @@ pub fn joined_size(ad: &[u8]) -> usize {
 }
 
 /// The header and then the caller's associated data, in bytes taken from the front of `room`.
-#[inline]
+#[inline(always)]
 pub fn join<'a>(header: &'a Header, ad: &[u8], room: &mut &'a mut [u8]) -> &'a [u8] {
     if ad.is_empty() {
         return header;
@@ -203,7 +215,7 @@ pub fn join<'a>(header: &'a Header, ad: &[u8], room: &mut &'a mut [u8]) -> &'a [
 }
 
 /// Calls `crypt` with the header and the caller's associated data joined.
-#[inline]
+#[inline(always)]
 pub fn with_joined<R>(header: &Header, ad: &[u8], crypt: impl FnOnce(&[u8]) -> R) -> R {
     const SMALL: usize = 64;
     const LARGE: usize = HEADER_SIZE + MAX_STACK_AD;

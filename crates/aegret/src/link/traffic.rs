@@ -10,8 +10,8 @@ use crate::{Key, Scheme};
 
 const VERSION: u8 = 1;
 
-/// Room for a nonce, which takes its end.
 pub type NonceRoom = [u8; MAX_NONCE_SIZE];
+type NonceWords = [u64; MAX_NONCE_SIZE / 8];
 
 /// The master key of one device, from the key of its fleet.
 ///
@@ -30,7 +30,9 @@ pub fn device_key(fleet_key: &Key, key_id: u8, link_id: [u8; 8]) -> Result<Key, 
 /// The secrets of one direction and key id.
 pub struct Traffic {
     pub cipher: Cipher,
-    mask: Zeroizing<NonceRoom>,
+    mask: Zeroizing<NonceWords>,
+    /// Ones in the nonce's last word, which takes the counter.
+    counter_word: NonceWords,
     /// Tells this key from others, and is no secret: it is part of a tag.
     pub fingerprint: u64,
 }
@@ -47,17 +49,24 @@ impl Traffic {
         let (key, mask) = secrets.split_at(scheme.key_size());
         let cipher = cipher(scheme, key)?.with_tag_size(tag_size).map_err(|_| Error::TagSize)?;
         let cipher = cipher.with_backend(backend);
-        let mut traffic = Traffic { cipher, mask: Zeroizing::default(), fingerprint };
-        traffic.mask[MAX_NONCE_SIZE - mask.len()..].copy_from_slice(mask);
+        let (counter_word, zeros) = Default::default();
+        let mut traffic = Traffic { cipher, mask: zeros, counter_word, fingerprint };
+        for (word, bytes) in traffic.mask.iter_mut().zip(mask.as_chunks().0) {
+            *word = u64::from_ne_bytes(*bytes);
+        }
+        traffic.counter_word[mask.len() / 8 - 1] = u64::MAX;
         Ok(traffic)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn nonce<'a>(&self, counter: u64, room: &'a mut NonceRoom) -> &'a [u8] {
-        let mut padded = NonceRoom::default();
-        padded[MAX_NONCE_SIZE - 8..].copy_from_slice(&counter.to_be_bytes());
-        *room = core::array::from_fn(|i| self.mask[i] ^ padded[i]);
-        &room[MAX_NONCE_SIZE - self.cipher.scheme().nonce_size()..]
+        // The same work on every word compiles to whole vectors. The cipher loads a vector, and would
+        // have to wait for one that was stored in pieces.
+        let words = room.as_chunks_mut().0.iter_mut().zip(*self.mask).zip(self.counter_word);
+        for ((word, mask), counter_word) in words {
+            *word = (mask ^ (counter.to_be() & counter_word)).to_ne_bytes();
+        }
+        &room[..self.cipher.scheme().nonce_size()]
     }
 }
 

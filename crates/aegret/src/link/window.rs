@@ -75,6 +75,7 @@ impl<Words: AsRef<[u64]> + AsMut<[u64]>> Window<Words> {
         self.newest = bit(counter);
     }
 
+    #[inline]
     fn contains(&self, counter: u64) -> bool {
         let (block, older) = (counter / 64, self.older.as_ref());
         let is_newest = block == self.highest / 64;

@@ -1,0 +1,52 @@
+//! The child of a fork has its parent's counters, and must not use them.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use aegret::link::{Error, Incoming, Link, Outgoing, Role};
+use aegret::store::{self, FileStore};
+
+use crate::support::*;
+
+#[allow(unsafe_code)]
+fn passes_in_a_child(check: impl FnOnce()) -> bool {
+    // SAFETY: the child takes no lock that another thread could hold but the allocator's, which the
+    // C library resets, and leaves without running the parent's exit handlers.
+    unsafe {
+        let child = libc::fork();
+        if child == 0 {
+            libc::_exit(catch_unwind(AssertUnwindSafe(check)).is_err().into());
+        }
+        let mut status = -1;
+        child > 0 && libc::waitpid(child, &mut status, 0) == child && status == 0
+    }
+}
+
+#[test]
+fn a_child_can_use_neither_links_nor_stores_and_leaves_the_lock_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("b");
+    let store = FileStore::create(&path).unwrap();
+    let stored = keyed(Link::create(&store, &config(Role::B)).unwrap());
+    let mut links = vec![stored, pair().1.into()];
+    links.iter_mut().for_each(|link| assert!(link.seal(b"", b"").is_ok()));
+    let (mut store, mut packet) = (Some(store), packet_at(0));
+
+    assert!(passes_in_a_child(|| {
+        for mut link in links.drain(..) {
+            assert_eq!(link.seal(b"", b""), Err(Error::Forked));
+            assert_eq!(link.seal_batch(&mut [Outgoing::in_place(&mut [0; 30], b"")]), 1);
+            assert_eq!(link.open(&packet, b""), Err(Error::Forked));
+            assert_eq!(link.open_batch(&mut [Incoming::in_place(&mut packet.clone(), b"")]), 1);
+            assert_eq!(link.install_key(1, &key(1)), Err(Error::Forked));
+            assert_eq!(link.retire_key(0), Err(Error::Forked));
+            assert_eq!(link.close(), Err(Error::Forked));
+        }
+        let resumed = Link::resume(store.take().unwrap(), &config(Role::B));
+        assert_eq!(resumed.unwrap_err(), store::Error::Forked.into());
+        assert!(pair().0.seal(b"", b"").is_ok(), "a link of its own works");
+    }));
+
+    assert_eq!(FileStore::open(&path).unwrap_err(), store::Error::InUse);
+    assert!(links[0].open_in_place(&mut packet, b"").is_ok());
+    assert!(links.iter_mut().all(|link| low_counter(&link.seal(b"", b"").unwrap()) == 1));
+}

@@ -1,0 +1,16 @@
+//! The link layer and the counter stores under it.
+
+mod bad_input;
+mod batches;
+mod counters;
+mod disk;
+#[cfg(unix)]
+mod fork;
+mod format;
+mod keys;
+mod plain;
+mod restart;
+mod simulation;
+mod stores;
+mod support;
+mod udp;
