@@ -23,15 +23,17 @@ pub fn contests(libaegis: &Libaegis) -> Vec<Contest> {
                 scheme: name,
                 ops: &["seal", "open"],
                 sizes: &SIZES,
-                ours: one_at_a_time("aegret", scheme),
+                ours: one_at_a_time("aegret", scheme, &[]),
                 peers: peers().collect(),
             },
             Contest {
                 scheme: name,
                 ops: &["seal-batch", "open-batch"],
                 sizes: &BATCH_SIZES,
-                ours: batched(scheme),
-                peers: batch_peers.chain([one_at_a_time("aegret in a loop", scheme)]).collect(),
+                ours: batched("aegret", scheme, &[]),
+                peers: batch_peers
+                    .chain([one_at_a_time("aegret in a loop", scheme, &[])])
+                    .collect(),
             },
         ]
     };
@@ -39,7 +41,7 @@ pub fn contests(libaegis: &Libaegis) -> Vec<Contest> {
 }
 
 /// Through the front that takes its scheme at run time, which is the slower of the two.
-pub fn one_at_a_time(name: &str, scheme: &'static Scheme) -> Contender {
+pub fn one_at_a_time(name: &str, scheme: &'static Scheme, ad: &'static [u8]) -> Contender {
     let cipher = Cipher::new(scheme, &KEY[..scheme.key_size()]).unwrap();
     let (nonce_size, tag_size) = (scheme.nonce_size(), scheme.tag_size());
     Contender::new(name, move |workload| {
@@ -47,15 +49,13 @@ pub fn one_at_a_time(name: &str, scheme: &'static Scheme) -> Contender {
             |packets| {
                 for Packet { nonce, text, tag } in packets {
                     cipher
-                        .seal_detached(&nonce[..nonce_size], &[], text, &mut tag[..tag_size])
+                        .seal_detached(&nonce[..nonce_size], ad, text, &mut tag[..tag_size])
                         .unwrap();
                 }
             },
             |packets| {
                 for Packet { nonce, text, tag } in packets {
-                    cipher
-                        .open_detached(&nonce[..nonce_size], &[], text, &tag[..tag_size])
-                        .unwrap();
+                    cipher.open_detached(&nonce[..nonce_size], ad, text, &tag[..tag_size]).unwrap();
                 }
             },
         )
@@ -63,20 +63,20 @@ pub fn one_at_a_time(name: &str, scheme: &'static Scheme) -> Contender {
 }
 
 /// Listing the messages, allocation included, is part of the time.
-fn batched(scheme: &'static Scheme) -> Contender {
+pub fn batched(name: &str, scheme: &'static Scheme, ad: &'static [u8]) -> Contender {
     let cipher = Cipher::new(scheme, &KEY[..scheme.key_size()]).unwrap();
     let (nonce_size, tag_size) = (scheme.nonce_size(), scheme.tag_size());
-    Contender::new("aegret", move |workload| {
+    Contender::new(name, move |workload| {
         workload.seal_and_open(
             |packets| {
                 let batch = packets.iter_mut().map(|Packet { nonce, text, tag }| {
-                    Sealing::detached(&nonce[..nonce_size], &[], text, &mut tag[..tag_size])
+                    Sealing::detached(&nonce[..nonce_size], ad, text, &mut tag[..tag_size])
                 });
                 cipher.seal_batch(&mut batch.collect::<Vec<_>>()).unwrap();
             },
             |packets| {
                 let batch = packets.iter_mut().map(|Packet { nonce, text, tag }| {
-                    Opening::detached(&nonce[..nonce_size], &[], text, &tag[..tag_size])
+                    Opening::detached(&nonce[..nonce_size], ad, text, &tag[..tag_size])
                 });
                 assert_eq!(cipher.open_batch(&mut batch.collect::<Vec<_>>()), 0);
             },

@@ -5,6 +5,7 @@ mod contest;
 mod hashes;
 mod libaegis;
 mod libraries;
+mod link;
 mod macs;
 mod report;
 mod schwaemm;
@@ -74,6 +75,7 @@ fn contests(libaegis: &Libaegis) -> Vec<Contest> {
     contests.extend(stream::contests(libaegis));
     contests.extend(macs::contests(libaegis));
     contests.extend(hashes::contests());
+    contests.extend(link::contests());
     contests
 }
 
