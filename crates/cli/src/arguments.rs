@@ -7,7 +7,7 @@ use aegret::stream::{self, CopyOptions};
 use aegret::{Scheme, scheme};
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{decrypt, encrypt, help, inspect, keygen, rekey, speed, verify};
+use crate::commands::{decrypt, device_keys, encrypt, help, inspect, keygen, rekey, speed, verify};
 use crate::failure::Failure;
 
 const EXAMPLES: &str = "\
@@ -36,6 +36,7 @@ pub enum Command {
     Verify(verify::Verify),
     Rekey(rekey::Rekey),
     Inspect(inspect::Inspect),
+    DeviceKeys(device_keys::DeviceKeys),
     Speed(speed::Speed),
     Completions(help::Completions),
     Man(help::Man),
@@ -50,6 +51,7 @@ impl Command {
             Command::Verify(command) => command.run(),
             Command::Rekey(command) => command.run(),
             Command::Inspect(command) => command.run(),
+            Command::DeviceKeys(command) => command.run(),
             Command::Speed(command) => command.run(),
             Command::Completions(command) => command.run(),
             Command::Man(command) => command.run(),

@@ -71,7 +71,7 @@ impl Keygen {
     }
 }
 
-fn print_secret(text: &str) -> Result<(), Failure> {
+pub fn print_secret(text: &str) -> Result<(), Failure> {
     let mut output = output::open(None, &Default::default())?;
     // After `aegret keygen > key.txt` the shell has made the key file, with the usual mode.
     #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! The subcommands, each with its options.
 
 pub mod decrypt;
+pub mod device_keys;
 pub mod encrypt;
 pub mod help;
 pub mod inspect;
