@@ -39,6 +39,7 @@ pub(super) fn encode(
     stream_header: &[u8; stream::HEADER_SIZE],
 ) -> Result<Vec<u8>, Error> {
     let preamble = preamble(key.scheme())?;
+    super::check_random_source()?;
     let mut block = recipients.encryptor()?.wrap_output(Vec::new())?;
     block.write_all(&Zeroizing::new([KEY_LABEL, &preamble, key.expose_bytes()].concat()))?;
     let block = block.finish()?;

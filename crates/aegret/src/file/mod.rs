@@ -9,7 +9,7 @@
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("log.aegret");
-//! let key = NewIdentity::generate();
+//! let key = NewIdentity::generate()?;
 //!
 //! let output = OutputFile::options().create(&path)?;
 //! let mut writer = Writer::new(Recipients::new().add(key.public_key())?, b"", output)?;
@@ -55,3 +55,9 @@ pub use locked::{Format, Locked};
 pub use output::{OutputFile, OutputOptions};
 pub use reader::Reader;
 pub use unlocked::Unlocked;
+
+/// Call this before `age` draws random bytes, since it panics if it gets none.
+fn check_random_source() -> Result<(), Error> {
+    use crate::random::{Random, System};
+    Ok(System.fill(&mut [0])?)
+}

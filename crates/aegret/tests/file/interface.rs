@@ -108,10 +108,11 @@ fn files_that_nobody_could_read_are_not_written() {
 
 #[test]
 fn the_most_recipients_still_make_a_readable_file() {
-    let others = (0..1022).map(|_| NewIdentity::generate_x25519().public_key().to_string());
+    let others =
+        (0..1022).map(|_| NewIdentity::generate_x25519().unwrap().public_key().to_string());
     let mut recipients = recipients();
     recipients.add(&others.collect::<Vec<_>>().join("\n")).unwrap();
-    let error = recipients.add(NewIdentity::generate_x25519().public_key()).unwrap_err();
+    let error = recipients.add(NewIdentity::generate_x25519().unwrap().public_key()).unwrap_err();
     assert!(matches!(error, Error::Key { problem: KeyProblem::TooMany, .. }));
     let file = Writer::new(&recipients, b"test", Vec::new()).unwrap().finish().unwrap();
     assert_eq!(decrypt(&file[..]).unwrap(), b"");

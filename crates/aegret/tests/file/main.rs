@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use aegret::file::{Encryptor, Error, Identities, NewIdentity, Reader, Recipients};
 use aegret::scheme;
 
-static KEY: LazyLock<NewIdentity> = LazyLock::new(NewIdentity::generate_x25519);
+static KEY: LazyLock<NewIdentity> = LazyLock::new(|| NewIdentity::generate_x25519().unwrap());
 
 fn recipients() -> Recipients {
     Recipients::new().add(KEY.public_key()).unwrap().clone()

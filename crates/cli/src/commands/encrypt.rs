@@ -133,7 +133,10 @@ impl Encrypt {
         }
         let mut recipients = public_keys(&self.recipient, &self.recipients_file)?;
         recipients.add_identities(&keys.identities()?)?;
-        let new_key = self.new_identity.as_ref().map(|path| (NewIdentity::generate(), path));
+        let new_key = match &self.new_identity {
+            Some(path) => Some((NewIdentity::generate()?, path)),
+            None => None,
+        };
         if let Some((key, _)) = &new_key {
             recipients.add(key.public_key())?;
         }

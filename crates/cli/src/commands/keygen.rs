@@ -53,7 +53,7 @@ impl Keygen {
             };
         }
         let key =
-            if self.x25519 { NewIdentity::generate_x25519() } else { NewIdentity::generate() };
+            if self.x25519 { NewIdentity::generate_x25519() } else { NewIdentity::generate() }?;
         let Some(path) = path else { return print_secret(&key.expose_text()) };
         key.save(path)?;
         note(&format!("Public key: {}", key.public_key()));

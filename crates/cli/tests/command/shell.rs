@@ -30,7 +30,7 @@ impl Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
         folder.write("plain", pattern(1, SIZE));
         for name in ["key", "other"] {
-            let key = NewIdentity::generate_x25519();
+            let key = NewIdentity::generate_x25519().unwrap();
             folder.write(name, &*key.expose_text());
             folder.write(&format!("{name}.pub"), format!("{}\n", key.public_key()));
         }

@@ -8,8 +8,8 @@ use age::secrecy::{ExposeSecret, SecretString};
 use zeroize::Zeroizing;
 
 use super::classic;
-use crate::file::Error;
 use crate::file::output::save_key;
+use crate::file::{Error, check_random_source};
 
 /// A new key pair in age's format. It is wiped when dropped.
 pub struct NewIdentity {
@@ -19,16 +19,18 @@ pub struct NewIdentity {
 
 impl NewIdentity {
     /// A post-quantum key: ML-KEM-768 with X25519. It mixes only with other post-quantum keys.
-    pub fn generate() -> NewIdentity {
+    pub fn generate() -> Result<NewIdentity, Error> {
+        check_random_source()?;
         let key = age::pq::Identity::generate();
-        NewIdentity { secret: key.to_string(), public: key.to_public().to_string() }
+        Ok(NewIdentity { secret: key.to_string(), public: key.to_public().to_string() })
     }
 
     /// An X25519 key, which is short, mixes with SSH keys and works in every version of age. It
     /// would not withstand a quantum computer.
-    pub fn generate_x25519() -> NewIdentity {
+    pub fn generate_x25519() -> Result<NewIdentity, Error> {
+        check_random_source()?;
         let key = classic::generate();
-        NewIdentity { secret: key.to_string(), public: key.to_public().to_string() }
+        Ok(NewIdentity { secret: key.to_string(), public: key.to_public().to_string() })
     }
 
     /// The recipient, which anyone may know.
