@@ -7,6 +7,7 @@ mod armor;
 mod bad_input;
 mod basics;
 mod children;
+mod device_keys;
 mod format;
 mod handmade;
 mod help;
