@@ -24,7 +24,7 @@ impl<'a> CopyOptions<'a> {
     }
 
     /// The most threads to use, the caller's included; 0 means one for each core. There are never
-    /// more than 16, and their buffers stay under 8 MiB.
+    /// more than 16, and their buffers take about 8 MiB at most.
     ///
     /// Threads start only for a large input that fills each read of 128 KiB, as a file does and a
     /// pipe does not. After a read that came back short, the next waits until all before it is

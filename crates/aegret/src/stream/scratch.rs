@@ -4,7 +4,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
-/// A buffer that grows on demand, so that short streams stay cheap, and wipes all that it gives up.
+use super::format::SEALED_CHUNK_SIZE;
+
+/// A buffer that grows by chunks, so that short streams stay cheap, and wipes all that it gives up.
 #[derive(Default)]
 pub struct Scratch(Vec<u8>);
 
@@ -12,7 +14,7 @@ impl Scratch {
     /// The first `size` bytes. Growing keeps the contents.
     pub fn first(&mut self, size: usize) -> &mut [u8] {
         if size > self.len() {
-            let mut larger = Scratch(vec![0; size.max(2 * self.len())]);
+            let mut larger = Scratch(vec![0; size.next_multiple_of(SEALED_CHUNK_SIZE)]);
             larger[..self.len()].copy_from_slice(self);
             *self = larger;
         }
