@@ -18,7 +18,7 @@ data() {
   head -c 5G /dev/zero | openssl enc -aes-128-ctr -K $zeros -iv $zeros
 }
 
-"$aegret" keygen -o key >/dev/null
+"$aegret" keygen -o key &>keygen.log || { cat keygen.log && exit 1; }
 data |
   /usr/bin/time -f %M -o encrypt.kib "$aegret" encrypt -i key |
   /usr/bin/time -f %M -o decrypt.kib "$aegret" decrypt -i key |
