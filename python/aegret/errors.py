@@ -1,0 +1,60 @@
+"""The exceptions. A wrong argument raises `ValueError` or `TypeError` instead."""
+
+
+class Error(Exception):
+    """The base of Aegret's exceptions."""
+
+
+class InvalidTag(Error):
+    """The data is not authentic: it was altered, or the key or associated data is wrong."""
+
+
+class Replay(Error):
+    """The packet or frame was delivered before, or is too old to tell."""
+
+
+class Exhausted(Error):
+    """The key has sent all that it safely can."""
+
+
+class StoreError(Error):
+    """The counter store is missing, in use, damaged, made with other settings or failing."""
+
+
+class FrameError(Error):
+    """An SDLS frame does not fit its association."""
+
+
+class OutsideWindow(FrameError):
+    """An SDLS frame's counter is too far ahead."""
+
+
+class FileError(Error):
+    """An encrypted file cannot be read or written. The system's own failures are `OSError`s."""
+
+
+class NotAegret(FileError):
+    """This is not an Aegret file."""
+
+
+class NewerVersion(FileError):
+    """The file needs a later release of Aegret."""
+
+
+class NoMatch(FileError):
+    """No identity or passphrase opens the file."""
+
+
+class WrongKey(FileError, InvalidTag):
+    """The key or context is wrong, or the header is damaged."""
+
+
+class Damaged(FileError, InvalidTag):
+    """The file is damaged or cut. `offset` is the place in the encrypted file."""
+
+    def __init__(self, message: str, offset: int) -> None:
+        super().__init__(message, offset)
+        self.offset = offset
+
+    def __str__(self) -> str:
+        return str(self.args[0])

@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# Each way to install Aegret, outside the checkout. Each must read the files of all the others.
+source scripts/setup.sh
+
+if ! python_packages -c python/requirements.txt maturin; then
+  skip "the installs, since maturin could not be installed"
+  exit
+fi
+
+checkout=$PWD
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# The working tree as a repository, so that what is not committed yet counts too.
+mkdir "$scratch/repository"
+git ls-files -z --cached --others --exclude-standard |
+  tar --null --ignore-failed-read -cT - | tar -xC "$scratch/repository"
+git -C "$scratch/repository" init -q
+git -C "$scratch/repository" add -A
+git -C "$scratch/repository" -c user.name=test -c user.email=test@localhost commit -qm test
+url=file://$scratch/repository
+
+maturin build --release --locked --out "$scratch/wheels"
+
+# The other builds reuse the wheel's dependencies. Optimising our crates again would prove nothing.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target} TMPDIR=$scratch
+mkdir "$scratch/.cargo"
+for crate in aegret aegret-cli aegret-python aegret-schemes aegret-simd; do
+  echo "profile.release.package.$crate.opt-level = 0"
+done >"$scratch/.cargo/config.toml"
+cd "$scratch"
+
+for environment in wheel pip; do python3 -m venv --without-pip "$environment"; done
+pip --python wheel/bin/python install --quiet --no-index wheels/*.whl
+pip --python pip/bin/python install --quiet --no-cache-dir "git+$url"
+cargo install --quiet --locked --config .cargo/config.toml --root cargo --git "$url" aegret-cli
+
+cargo new --quiet --vcs none user
+cp "$checkout/scripts/installed/main.rs" user/src/
+cp "$checkout/Cargo.lock" user/
+echo "aegret = { git = \"$url\", features = [\"file\"] }" >>user/Cargo.toml
+cargo build --quiet --release --manifest-path user/Cargo.toml
+mv "$CARGO_TARGET_DIR/release/user" user/
+
+# crypt WAY encrypt|decrypt: from standard input to standard output.
+crypt() {
+  case $1 in
+    crate) user/user "$2" key.txt ;;
+    *-library) "${1%-library}/bin/python" -I "$checkout/scripts/installed/filter.py" "$2" key.txt ;;
+    *) "$1/bin/aegret" "$2" -i key.txt ;;
+  esac
+}
+
+wheel/bin/aegret keygen -o key.txt 2>/dev/null
+head -c 100000 /dev/urandom >plain
+ways=(wheel wheel-library pip pip-library cargo crate)
+for writer in "${ways[@]}"; do
+  crypt "$writer" encrypt <plain >encrypted
+  [[ $(head -c 6 encrypted) == aegret ]]
+  for reader in "${ways[@]}"; do
+    crypt "$reader" decrypt <encrypted | cmp - plain
+  done
+  echo "all read the file from: $writer"
+done
+
+cd "$checkout"
+cargo package --quiet --locked --allow-dirty -p aegret-simd -p aegret-schemes -p aegret -p aegret-cli
+for package in "$CARGO_TARGET_DIR"/package/aegret-*.crate; do
+  [[ $(tar -tf "$package" | grep -cE '^[^/]+/(LICENSE-(APACHE|MIT)|README.md)$') == 3 ]]
+done
