@@ -70,10 +70,15 @@ impl Identities {
     /// Adds the keys in a file, which may itself be an age or Aegret file under a passphrase.
     pub fn add_file(&mut self, file: KeyFile) -> Result<&mut Identities, Error> {
         let name = file.name.clone();
-        let is_protected = Locked::new(&file.bytes[..]).map(|locked| locked.has_passphrase());
+        // Plain keys are tried first, since `Locked` copies what it reads to a buffer that is not wiped.
+        let plain = Secret::parse_file(&file);
+        let is_protected = match plain {
+            Ok(_) => Err(Error::NotAegret),
+            Err(_) => Locked::new(&file.bytes[..]).map(|locked| locked.has_passphrase()),
+        };
         let (secrets, protected) = match is_protected {
             Ok(true) => (OnceLock::new(), Some(file)),
-            Err(Error::NotAegret) => (Secret::parse_file(&file)?.into(), None),
+            Err(Error::NotAegret) => (plain?.into(), None),
             Ok(false) => return Err(file.error(KeyProblem::EncryptedFile)),
             Err(_) => return Err(file.error(KeyProblem::Damaged)),
         };
