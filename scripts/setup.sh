@@ -66,3 +66,40 @@ oldest_rust() {
   fi
   export PATH=$prefix/bin:$PATH CARGO_TARGET_DIR=$PWD/target/rust-$version
 }
+
+# oldest_rust_target TARGET: adds a standard library to the Rust of `oldest_rust`.
+oldest_rust_target() {
+  local prefix version
+  prefix=$(rustc --print sysroot) version=$(rustc --version | cut -d' ' -f2)
+  if [[ -d $prefix/lib/rustlib/$1 ]]; then
+    return
+  elif have micromamba; then
+    micromamba install -qy -p "$prefix" -c conda-forge --no-deps "rust-std-$1=$version"
+  else
+    rustup target add --toolchain "$version" "$1"
+  fi
+}
+
+# Builds the command and its checks as they are released, and names them in $aegret and $checks.
+# shellcheck disable=SC2034
+release_build() {
+  local folder
+  cargo build --locked --release -p aegret -p aegret-cli -p aegret-checks
+  folder=$(realpath "${CARGO_TARGET_DIR:-target}/release")
+  aegret=$folder/aegret checks=$folder/aegret-checks
+}
+
+# Ends a part that only Linux on x86-64 can run.
+only_on_x86_linux() {
+  [[ $(uname -sm) == "Linux x86_64" ]] || { skip "$1, which needs Linux on x86-64" && exit; }
+}
+
+# twin NAME PATTERN COMMAND...: a check given something faulty must fail, and for the right reason.
+twin() {
+  local output
+  if output=$("${@:3}" 2>&1) || ! grep -qE "$2" <<<"$output"; then
+    printf 'the faulty twin "%s" was not caught:\n%s\n' "$1" "$output" >&2
+    exit 1
+  fi
+  echo "caught the twin $1"
+}
