@@ -1,0 +1,81 @@
+//! Fixed against random inputs with Welch's t test, as in "Dude, is my code constant time?" by
+//! Reparaz, Balasch and Verbauwhede.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use aegret::Backend;
+use aegret::random::{Random, System};
+
+use super::operations::{self, INPUT_SIZE, Operation};
+use crate::support::{Outcome, Report, backends, require};
+use crate::twins;
+
+/// Chance alone stays far below this, even over thousands of tests.
+const THRESHOLD: f64 = 10.0;
+/// Interruptions make a long tail that drowns small differences, so it is cut off at each of these.
+const KEPT_PERCENT: [usize; 3] = [50, 90, 99];
+/// Inputs are prepared this many at a time, so that they stay in the cache.
+const ROUND: usize = 64;
+
+pub fn check(report: &mut Report, samples: usize, names: &[String]) {
+    let named =
+        |name: &String| Backend::by_name(name).unwrap_or_else(|error| panic!("{name}: {error}"));
+    let chosen = if names.is_empty() { backends() } else { names.iter().map(named).collect() };
+    let best = Backend::current();
+    for twin in
+        [operations::seal(twins::SECRET_BRANCH, best), operations::refuse(twins::EARLY_EXIT, best)]
+    {
+        report.twin(&twin.name, judge(largest_t(&twin, samples)));
+    }
+    for backend in chosen {
+        for operation in operations::all(backend) {
+            let t = largest_t(&operation, samples);
+            println!("{backend:<12} {:<24} |t| = {t:.1}", operation.name);
+            report.product(format_args!("{} on {backend}", operation.name), judge(t));
+        }
+    }
+}
+
+fn judge(t: f64) -> Outcome {
+    require(t < THRESHOLD, format_args!("|t| = {t:.1}"))
+}
+
+fn largest_t(operation: &Operation, samples: usize) -> f64 {
+    let mut times: Vec<(u64, bool)> = Vec::with_capacity(samples + ROUND);
+    let (mut inputs, mut coins) = ([[0; INPUT_SIZE]; ROUND], [0; ROUND]);
+    while times.len() < samples {
+        System.fill(inputs.as_flattened_mut()).and(System.fill(&mut coins)).expect("random bytes");
+        // Both classes are written alike, or the cache would tell them apart.
+        for (input, coin) in inputs.iter_mut().zip(coins) {
+            let mask = black_box((coin & 1).wrapping_neg());
+            for (byte, fixed) in input.iter_mut().zip(operation.fixed) {
+                *byte = *byte & !mask | fixed & mask;
+            }
+        }
+        let measured = inputs.each_ref().map(|input| {
+            let start = Instant::now();
+            (operation.run)(black_box(input));
+            start.elapsed().as_nanos() as u64
+        });
+        times.extend(measured.into_iter().zip(coins.map(|coin| coin & 1 == 1)));
+    }
+    times.sort_unstable_by_key(|(time, _)| *time);
+    let t_below = |percent: usize| {
+        // The cut falls between two times, so that the order of equal ones has no say.
+        let limit = times[times.len() * percent / 100].0;
+        welch(&times[..times.partition_point(|(time, _)| *time <= limit)]).abs()
+    };
+    KEPT_PERCENT.map(t_below).into_iter().fold(0.0, f64::max)
+}
+
+fn welch(times: &[(u64, bool)]) -> f64 {
+    let [(fixed_mean, fixed_error), (random_mean, random_error)] = [true, false].map(|class| {
+        let values = || times.iter().filter(|time| time.1 == class).map(|time| time.0 as f64);
+        let count = values().count() as f64;
+        let mean = values().sum::<f64>() / count;
+        let variance = values().map(|time| (time - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        (mean, variance / count)
+    });
+    (fixed_mean - random_mean) / (fixed_error + random_error).sqrt()
+}

@@ -1,0 +1,15 @@
+//! How secrets are made, shown and disposed of.
+
+mod debug;
+mod freed;
+mod holders;
+mod randomness;
+mod wiping;
+
+use crate::support::Report;
+
+pub fn check(report: &mut Report) {
+    wiping::check(report);
+    debug::check(report);
+    randomness::check(report);
+}
