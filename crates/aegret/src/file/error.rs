@@ -167,6 +167,8 @@ pub enum KeyProblem {
         "this SSH key is stored in a form that cannot be read; `ssh-keygen -p -f FILE` renews it"
     )]
     SshFormat,
+    #[error("this SSH key is damaged: it could not open what is encrypted to it")]
+    SshHalves,
     #[error("a file has at most 1,023 recipients")]
     TooMany,
 }

@@ -2,6 +2,7 @@
 
 mod damage;
 mod interface;
+mod ssh_keys;
 
 use std::io::{Read, Write};
 use std::sync::LazyLock;

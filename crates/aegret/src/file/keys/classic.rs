@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use std::vec::Vec;
 
 use age::ssh::{self, ParseRecipientKeyError, UnsupportedKey};
-use age::{tag, x25519};
+use age::{Identity, tag, x25519};
 use age_core::format::{FileKey, Stanza};
 use age_core::primitives::bech32_decode;
 use base64::Engine;
@@ -18,7 +18,8 @@ use x25519_dalek::{X25519_BASEPOINT_BYTES, x25519};
 use zeroize::Zeroizing;
 
 use super::recipients::Public;
-use crate::file::KeyProblem;
+use crate::file::{Error, KeyProblem};
+use crate::random::{Random, System};
 
 /// Several times the largest RSA key that OpenSSH makes.
 const MAX_SSH_KEY_SIZE: usize = 64 << 10;
@@ -58,10 +59,16 @@ pub(super) fn ssh_recipient(line: &str) -> Result<Public, KeyProblem> {
         return Err(KeyProblem::NotRecipient);
     }
     match (words.join(" ") + "\n").parse::<ssh::Recipient>() {
-        Ok(key) => Ok(Public::native(key)),
+        Ok(key) => ssh_public(key).ok_or(KeyProblem::NotRecipient),
         Err(ParseRecipientKeyError::Invalid(_)) => Err(KeyProblem::NotRecipient),
         Err(_) => Err(KeyProblem::SshKind),
     }
+}
+
+/// age encrypts to a point of low order without complaint, under a key that anyone can work out.
+fn ssh_public(key: ssh::Recipient) -> Option<Public> {
+    let is_weak = matches!(&key, ssh::Recipient::SshEd25519(_, point) if point.is_small_order());
+    (!is_weak).then(|| Public::native(key))
 }
 
 /// No real key has one, and age's parser indexes past the end of an RSA number that is all zeros.
@@ -116,8 +123,28 @@ impl SshKey {
             ) => return Err(KeyProblem::SshFormat),
             other => other,
         };
-        let public = ssh::Recipient::try_from(identity.clone()).map_err(|_| KeyProblem::SshKind)?;
-        Ok(SshKey { identity, public: Public::native(public), unlocked: OnceLock::new() })
+        // And age parses the public half only now.
+        let public = catch_unwind(|| ssh::Recipient::try_from(identity.clone()));
+        let public = public.map_err(|_| KeyProblem::NotIdentity)?;
+        let public = ssh_public(public.map_err(|_| KeyProblem::SshKind)?);
+        let public = public.ok_or(KeyProblem::NotIdentity)?;
+        Ok(SshKey { identity, public, unlocked: OnceLock::new() })
+    }
+
+    /// Checks that the secret half opens what is encrypted to the public half, unless a passphrase
+    /// hides it. The file has no checksum, and age takes its word for both.
+    pub(super) fn check_halves(&self, name: &str) -> Result<(), Error> {
+        let (ssh::Identity::Unencrypted(_), Public::Native { key, .. }) =
+            (&self.identity, &self.public)
+        else {
+            return Ok(());
+        };
+        // Drawn here because age would panic if the source had failed.
+        let sample = key.wrap_file_key(&FileKey::try_init_with_mut(|key| System.fill(key))?);
+        match sample.ok().and_then(|(stanzas, _labels)| self.identity.unwrap_stanzas(&stanzas)) {
+            Some(Ok(_)) => Ok(()),
+            _ => Err(KeyProblem::SshHalves.at(name)),
+        }
     }
 
     /// Whether the file is for this key, which shows without the key's passphrase: a stanza's first

@@ -101,7 +101,12 @@ impl Identities {
     pub(super) fn public_halves(&self) -> Result<Vec<Public>, Error> {
         let mut halves = Vec::new();
         for file in &self.files {
-            halves.extend(self.secrets(file)?.iter().map(Secret::public_half));
+            for secret in self.secrets(file)? {
+                if let Secret::Ssh(key) = secret {
+                    key.check_halves(&file.name)?;
+                }
+                halves.push(secret.public_half());
+            }
         }
         Ok(halves)
     }
