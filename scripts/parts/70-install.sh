@@ -2,7 +2,7 @@
 # Each way to install Aegret, outside the checkout. Each must read the files of all the others.
 source scripts/setup.sh
 
-if ! python_packages -c python/requirements.txt maturin; then
+if ! python_packages "$(grep ^maturin python/requirements.txt)"; then
   skip "the installs, since maturin could not be installed"
   exit
 fi
@@ -20,27 +20,28 @@ git -C "$scratch/repository" add -A
 git -C "$scratch/repository" -c user.name=test -c user.email=test@localhost commit -qm test
 url=file://$scratch/repository
 
-maturin build --release --locked --out "$scratch/wheels"
-
-# The other builds reuse the wheel's dependencies. Optimising our crates again would prove nothing.
+# These builds share their dependencies with the tests. Optimising them would prove nothing.
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$checkout/target} TMPDIR=$scratch
+export CARGO_PROFILE_DEV_DEBUG=line-tables-only CARGO_INCREMENTAL=0
 mkdir "$scratch/.cargo"
-for crate in aegret aegret-cli aegret-python aegret-schemes aegret-simd; do
-  echo "profile.release.package.$crate.opt-level = 0"
+for crate in aegret-schemes aegret-simd; do
+  echo "profile.dev.package.$crate.opt-level = 0"
 done >"$scratch/.cargo/config.toml"
 cd "$scratch"
 
 for environment in wheel pip; do python3 -m venv --without-pip "$environment"; done
-pip --python wheel/bin/python install --quiet --no-index wheels/*.whl
-pip --python pip/bin/python install --quiet --no-cache-dir "git+$url"
-cargo install --quiet --locked --config .cargo/config.toml --root cargo --git "$url" aegret-cli
+MATURIN_PEP517_ARGS="--profile dev" pip --python pip/bin/python install --quiet --no-cache-dir "git+$url"
+cargo install --quiet --debug --locked --config .cargo/config.toml --root cargo --git "$url" aegret-cli
 
 cargo new --quiet --vcs none user
 cp "$checkout/scripts/installed/main.rs" user/src/
 cp "$checkout/Cargo.lock" user/
 echo "aegret = { git = \"$url\", features = [\"file\"] }" >>user/Cargo.toml
-cargo build --quiet --release --manifest-path user/Cargo.toml
-mv "$CARGO_TARGET_DIR/release/user" user/
+cargo build --quiet --manifest-path user/Cargo.toml
+mv "$CARGO_TARGET_DIR/debug/user" user/
+
+(cd "$checkout" && maturin build --release --locked --out "$scratch/wheels")
+pip --python wheel/bin/python install --quiet --no-index wheels/*.whl
 
 # crypt WAY encrypt|decrypt: from standard input to standard output.
 crypt() {
