@@ -88,9 +88,7 @@ def tables(rows: list[Row], backends: list[Row], command: list[Row]) -> dict[str
     by_op, by_peer = ["scheme", "op"], ["scheme", "op", "peer"]
     return {
         "single": pivot(select(rows, op=single, peer=["libaegis"]), by_op, "size", SIZES),
-        "batches": pivot(
-            select(rows, op=batch, scheme=AEGIS[:2]), by_peer, "size", BATCH_SIZES
-        ),
+        "batches": pivot(select(rows, op=batch, scheme=AEGIS[:2]), by_peer, "size", BATCH_SIZES),
         "streams": pivot(select(rows, op=streams), ["scheme"], "op", streams),
         "backends": pivot(
             select(backends, peer=["libaegis", "aegis pure-rust"]),
