@@ -1,7 +1,10 @@
 //! The progress bar.
 
+use std::borrow::Borrow;
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
 
+use aegret::stream::CopyOptions;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 const KNOWN_SIZE: &str = "{wide_bar} {bytes}/{total_bytes}, {bytes_per_sec}, {eta} left";
@@ -18,6 +21,12 @@ impl Progress {
 
     pub fn watch<R>(&self, input: R) -> Watched<R> {
         Watched { input, bar: self.0.clone() }
+    }
+
+    /// For a copy, which does not always read through a [watched](Self::watch) input.
+    pub fn follow<'a>(&self, options: CopyOptions<'a>) -> CopyOptions<'a> {
+        let bar = self.0.clone();
+        options.progress(move |done| bar.set_position(done.max(bar.position())))
     }
 
     /// Draws it from the next read on, if standard error is a terminal.
@@ -55,6 +64,12 @@ pub struct Watched<R> {
 impl<R: Read> Read for Watched<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.input.read(buffer).inspect(|count| self.bar.inc(*count as u64))
+    }
+}
+
+impl Borrow<File> for Watched<&File> {
+    fn borrow(&self) -> &File {
+        self.input
     }
 }
 

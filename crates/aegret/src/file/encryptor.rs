@@ -1,6 +1,7 @@
 //! Writing files.
 
 use std::fmt;
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::vec::Vec;
 
@@ -66,6 +67,19 @@ impl Encryptor {
     ) -> Result<u64, Error> {
         let mut sink = Sink::start(output, &self.header, self.armor)?;
         let size = self.stream.copy(input, &mut sink, options)?;
+        sink.finish()?;
+        Ok(size)
+    }
+
+    /// The same for the rest of a file. On Unix the threads read a large one side by side.
+    pub fn copy_file(
+        self,
+        input: &File,
+        output: impl Write + Send,
+        options: CopyOptions<'_>,
+    ) -> Result<u64, Error> {
+        let mut sink = Sink::start(output, &self.header, self.armor)?;
+        let size = self.stream.copy_file(input, &mut sink, options)?;
         sink.finish()?;
         Ok(size)
     }

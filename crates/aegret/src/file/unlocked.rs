@@ -1,7 +1,9 @@
 //! A file whose key has been found.
 
+use std::borrow::Borrow;
 use std::boxed::Box;
 use std::fmt;
+use std::fs::File;
 use std::io::{self, BufRead, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
@@ -52,6 +54,24 @@ impl<R: Read> Unlocked<R> {
         match self.0 {
             Body::Chunks { decryptor, chunks, .. } => Ok(decryptor.copy(chunks, output, options)?),
             Body::Age(reader) => Ok(copy_in_large_writes(reader, &mut output)?),
+        }
+    }
+
+    /// The same where the input is a file. On Unix the threads read a large binary one side by side,
+    /// and not through `R`.
+    pub fn copy_file(
+        self,
+        output: impl Write + Send,
+        options: CopyOptions<'_>,
+    ) -> Result<u64, Error>
+    where
+        R: Borrow<File> + Send,
+    {
+        match &self.0 {
+            Body::Chunks { decryptor, chunks: Source::Binary(input), .. } => {
+                Ok(decryptor.copy_file(input.borrow(), output, options)?)
+            }
+            _ => self.copy(output, options),
         }
     }
 

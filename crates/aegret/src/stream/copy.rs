@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use core::fmt;
+use std::fs::File;
 use std::io::{Read, Write};
 
 use super::chunks::Run;
@@ -44,12 +45,21 @@ impl<'a> CopyOptions<'a> {
     fn run(
         self,
         input: &mut (dyn Read + Send),
+        file: Option<&File>,
         output: &mut (dyn Write + Send),
         chunk_size: usize,
         convert: &(dyn Fn(Run<'_>, &mut Scratch) -> Converted + Sync),
     ) -> Result<u64, Error> {
         let progress = &mut *self.progress.unwrap_or_else(|| Box::new(|_| {}));
-        pipeline::run(Job { input, output, progress, chunk_size, convert, threads: self.threads })
+        pipeline::run(Job {
+            input,
+            file,
+            output,
+            progress,
+            chunk_size,
+            convert,
+            threads: self.threads,
+        })
     }
 }
 
@@ -66,11 +76,31 @@ impl Encryptor {
     /// give its [`Reader`](super::Reader) as the input; its errors come through as they are.
     pub fn copy(
         self,
+        input: impl Read + Send,
+        chunks: impl Write + Send,
+        options: CopyOptions<'_>,
+    ) -> Result<u64, Error> {
+        self.copy_from(input, None, chunks, options)
+    }
+
+    /// The same for the rest of a file. On Unix the threads read a large one side by side.
+    pub fn copy_file(
+        self,
+        input: &File,
+        chunks: impl Write + Send,
+        options: CopyOptions<'_>,
+    ) -> Result<u64, Error> {
+        self.copy_from(input, Some(input), chunks, options)
+    }
+
+    fn copy_from(
+        self,
         mut input: impl Read + Send,
+        file: Option<&File>,
         mut chunks: impl Write + Send,
         options: CopyOptions<'_>,
     ) -> Result<u64, Error> {
-        options.run(&mut input, &mut chunks, CHUNK_SIZE, &|run, out| match self
+        options.run(&mut input, file, &mut chunks, CHUNK_SIZE, &|run, out| match self
             .key
             .seal(run, out.first(run.sealed_size()))
         {
@@ -89,11 +119,31 @@ impl Decryptor {
     /// to [`std::io::sink`].
     pub fn copy(
         &self,
+        chunks: impl Read + Send,
+        output: impl Write + Send,
+        options: CopyOptions<'_>,
+    ) -> Result<u64, Error> {
+        self.copy_from(chunks, None, output, options)
+    }
+
+    /// The same for the rest of a file. On Unix the threads read a large one side by side.
+    pub fn copy_file(
+        &self,
+        chunks: &File,
+        output: impl Write + Send,
+        options: CopyOptions<'_>,
+    ) -> Result<u64, Error> {
+        self.copy_from(chunks, Some(chunks), output, options)
+    }
+
+    fn copy_from(
+        &self,
         mut chunks: impl Read + Send,
+        file: Option<&File>,
         mut output: impl Write + Send,
         options: CopyOptions<'_>,
     ) -> Result<u64, Error> {
-        options.run(&mut chunks, &mut output, SEALED_CHUNK_SIZE, &|run, out| {
+        options.run(&mut chunks, file, &mut output, SEALED_CHUNK_SIZE, &|run, out| {
             let (size, damaged) = self.key.open(run, out.first(run.opened_size()));
             Converted { size, plaintext: size, error: damaged.map(|chunk| self.damaged(chunk)) }
         })

@@ -31,6 +31,7 @@ mod format;
 mod header;
 mod in_memory;
 mod pipeline;
+mod positioned;
 mod reader;
 mod salvage;
 mod scratch;

@@ -7,6 +7,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::num::NonZero;
+use std::fs::File;
 use std::io::{Read, Write};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -14,6 +15,7 @@ use std::thread;
 use super::Error;
 use super::chunks::{LANES, Run};
 use super::feed::read_some;
+use super::positioned::Positioned;
 use super::scratch::Scratch;
 
 /// A piece and its result fit the second-level cache, and a pipe does not fill one in one read.
@@ -25,6 +27,8 @@ const CHUNKS_ALONE: u64 = 128;
 
 pub struct Job<'a> {
     pub input: &'a mut (dyn Read + Send),
+    /// The input again, if it is a file.
+    pub file: Option<&'a File>,
     pub output: &'a mut (dyn Write + Send),
     pub progress: &'a mut (dyn FnMut(u64) + Send),
     /// The size of a whole chunk in the input.
@@ -51,12 +55,14 @@ impl Converted {
 
 /// Returns the size of the plaintext.
 pub fn run(job: Job<'_>) -> Result<u64, Error> {
-    let Job { input, output, progress, chunk_size, convert, threads } = job;
+    let Job { input, file, output, progress, chunk_size, convert, threads } = job;
+    let file = file.and_then(|file| Positioned::of(file, CHUNKS_ALONE * chunk_size as u64));
     let intake = Intake { input, carried: Scratch::default(), state: IntakeState::default() };
     let outlet = Outlet { output, progress, plaintext: 0 };
     let queue = Queue { outlet: Some(outlet), capacity: 1, ..Queue::default() };
     let pipeline = Pipeline {
         intake: Mutex::new(intake),
+        file,
         queue: Mutex::new(queue),
         progressed: Condvar::new(),
         chunk_size,
@@ -77,11 +83,15 @@ pub fn run(job: Job<'_>) -> Result<u64, Error> {
         }));
     });
     let outcome = pipeline.queue().outcome.take();
-    outcome.expect("without a panic, the last piece or an error ends the work")
+    let size = outcome.expect("without a panic, the last piece or an error ends the work")?;
+    file.map_or(Ok(()), Positioned::finish).map_err(Error::from_input)?;
+    Ok(size)
 }
 
 struct Pipeline<'a> {
     intake: Mutex<Intake<'a>>,
+    /// Read in place of the intake's input.
+    file: Option<Positioned<'a>>,
     queue: Mutex<Queue<'a>>,
     /// Wakes the holder of the intake, the only thread that ever waits on the queue.
     progressed: Condvar,
@@ -158,6 +168,9 @@ impl<'a> Pipeline<'a> {
 
     /// The next piece: as many whole chunks as the input has ready, but at least one.
     fn read<'b>(&self, buffer: &'b mut Scratch) -> Option<Piece<'b>> {
+        if let Some(file) = self.file {
+            return self.read_file(file, buffer);
+        }
         let mut intake = self.intake.lock().ok()?;
         let Intake { input, carried, state } = &mut *intake;
         if state.has_ended {
@@ -188,6 +201,24 @@ impl<'a> Pipeline<'a> {
         state.pieces += 1;
         state.chunks += (size / self.chunk_size) as u64;
         Some(piece)
+    }
+
+    /// Claims the next piece, and reads it without the lock. The first piece that comes short ends
+    /// the copy, so those that were claimed after it are never written.
+    fn read_file<'b>(&self, file: Positioned<'_>, buffer: &'b mut Scratch) -> Option<Piece<'b>> {
+        let number = {
+            let state = &mut self.intake.lock().ok()?.state;
+            state.is_flowing = true;
+            self.wait_for_room(state)?;
+            state.pieces += 1;
+            state.pieces - 1
+        };
+        let first = number * PIECE_CHUNKS as u64;
+        let buffer = buffer.first(PIECE_CHUNKS * self.chunk_size);
+        let filled = file.fill(first * self.chunk_size as u64, buffer).map_err(Error::from_input);
+        let is_flowing = filled.as_ref().is_ok_and(|size| *size == buffer.len());
+        let run = filled.map(|size| Run { first, bytes: &buffer[..size], is_last: !is_flowing });
+        Some(Piece { number, run, is_flowing })
     }
 
     /// A read that may stall starts only when no earlier piece can still fail, because nothing can

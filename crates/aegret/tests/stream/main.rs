@@ -2,6 +2,7 @@
 
 mod copying;
 mod damage;
+mod files;
 mod format;
 mod in_memory;
 mod plain;

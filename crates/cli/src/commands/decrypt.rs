@@ -152,7 +152,7 @@ impl Decrypt {
             let start = self.offset.unwrap_or(0);
             file.copy_range(start..start.saturating_add(self.length.unwrap_or(u64::MAX)), output)?;
         } else {
-            file.copy(output, self.pace.copy_options())?;
+            file.copy_file(output, progress.follow(self.pace.copy_options()))?;
         }
         Ok(Outcome::Whole)
     }

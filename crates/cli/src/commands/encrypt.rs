@@ -1,5 +1,4 @@
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use aegret::file::{Encryptor, NewIdentity, OutputFile, escape};
@@ -77,20 +76,19 @@ impl Encrypt {
             encryptor = encryptor.write_header_apart(header)?;
         }
 
-        let (name, source): (_, Box<dyn Read + Send>) = match &input {
-            Some(input) => (input.name.clone(), Box::new(&input.file)),
-            None => {
-                let (program, arguments) = (&self.producer[0], &self.producer[1..]);
-                (escape(program), Box::new(Producer::start(program, arguments)?))
-            }
-        };
         let progress = Progress::new();
         let is_typed = input.as_ref().is_some_and(|input| input.is_terminal);
         if !self.pace.quiet && !is_typed && !is_terminal(&output) {
             progress.show(input.as_ref().and_then(|input| input.size));
         }
-        let copied = encryptor.copy(progress.watch(source), &mut output, self.pace.copy_options());
-        copied.map_err(|error| Failure::reading(&name, error))?;
+        let options = progress.follow(self.pace.copy_options());
+        if let Some(input) = &input {
+            encryptor.copy_file(&input.file, &mut output, options).map_err(input.blame())?;
+        } else {
+            let (program, arguments) = (&self.producer[0], &self.producer[1..]);
+            let copied = encryptor.copy(Producer::start(program, arguments)?, &mut output, options);
+            copied.map_err(|error| Failure::reading(&escape(program), error))?;
+        }
         match header {
             Some(header) => Ok(output.commit_with_header(header)?),
             None => Ok(output.commit()?),

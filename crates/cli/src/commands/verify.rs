@@ -55,7 +55,8 @@ impl Verify {
         if !self.pace.quiet && !input.is_terminal {
             progress.show(input.size);
         }
-        file.copy(io::sink(), self.pace.copy_options()).map_err(input.blame())?;
+        file.copy_file(io::sink(), progress.follow(self.pace.copy_options()))
+            .map_err(input.blame())?;
         Ok(())
     }
 }
