@@ -10,4 +10,4 @@ need zstd zstd || true
 need groff groff-base || true
 python_packages cryptography || true
 
-cargo test --locked --workspace --all-features
+cargo test --locked --workspace --all-features --no-fail-fast

@@ -6,8 +6,7 @@ if ! { need /usr/bin/time time && need openssl openssl; }; then
   skip "the 5 GiB stream, which needs GNU time and openssl"
   exit
 fi
-cargo build --locked --release -p aegret-cli
-aegret=$(realpath "${CARGO_TARGET_DIR:-target}/release/aegret")
+release_build
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

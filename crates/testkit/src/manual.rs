@@ -9,6 +9,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    library: "docs/library.md",
     schemes: "docs/schemes.md",
     streams: "docs/streams.md",
     framing: "docs/framing.md",

@@ -92,7 +92,8 @@ impl Folder {
         let mut path = vec![binary.parent().unwrap().into(), self.path("bin")];
         path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
         let mut command = Command::new("setsid");
-        command.args(options).args(["bash", "-euo", "pipefail", "-c"]);
+        // Tests that run in the background would hand down a Ctrl-C that is ignored.
+        command.args(options).args(["env", "--default-signal", "bash", "-euo", "pipefail", "-c"]);
         command.arg(format!("umask 022\n{script}")).current_dir(self.0.path());
         command.env("PATH", env::join_paths(path).unwrap()).env("TERM", "xterm").env("LC_ALL", "C");
         command.env_remove("BASH_ENV");

@@ -91,7 +91,7 @@ fn binary_never_goes_to_a_terminal() {
 
     // A character lies across the first chunk's end.
     folder.write("text", format!("{}é\tthe end\r\n", "a".repeat(16_383)));
-    shows("aegret encrypt -i key text | aegret decrypt -i key").exits(0).says("aé\tthe end");
+    shows("aegret encrypt -qi key text | aegret decrypt -i key").exits(0).says("aé\tthe end");
     for plaintext in [r"\e[2J", r"a\xc3", r"\xc2\x9b2J"] {
         let script =
             format!("printf '{plaintext}' | aegret encrypt -qi key | aegret decrypt -i key");
