@@ -141,11 +141,18 @@ def plot(rows: list[Row], path: Path) -> None:
         figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
+def best_of_passes(results: Path, name: str) -> list[Row]:
+    """Each contender's best rate in each row."""
+    passes = [json.loads(path.read_text()) for path in results.glob(f"{name}-*.json")]
+    return [
+        same[0] | {field: max(row[field] or 0 for row in same) for field in ("gbps", "peer_gbps")}
+        for same in zip(*passes, strict=True)
+    ]
+
+
 def main(results: Path, docs: Path) -> None:
-    rows, backends, command = (
-        json.loads((results / f"{name}.json").read_text())
-        for name in ("fastest", "backends", "command")
-    )
+    rows, backends = best_of_passes(results, "fastest"), best_of_passes(results, "backends")
+    command = json.loads((results / "command.json").read_text())
     made = tables(rows, backends, command)
     page = docs / "performance.md"
     page.write_text(

@@ -9,7 +9,7 @@ fi
 
 ruff format --check .
 ruff check .
-mypy python/aegret python/benchmark.py
+mypy python/aegret scripts/*.py
 
 rm -rf target/wheels target/python
 maturin build --release --locked --out target/wheels

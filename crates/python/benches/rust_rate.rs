@@ -1,4 +1,4 @@
-//! The peer of `encrypt_into` in `python/benchmark.py`: the same work, called from Rust.
+//! The peer of `encrypt_into` in `scripts/bench_python.py`: the same work, called from Rust.
 //!
 //! It prints the best time for 1 MiB in nanoseconds, in place and then into a second buffer.
 
